@@ -1,0 +1,17 @@
+"""Real servers for tests and benchmarks, each on a free loopback port and in a folder of its own.
+
+    with Postgres(["-c", "max_connections=20"]) as database:
+        database.sql("create table t (n integer)")
+        database.restart()  # a crash and a recovery; database.url stays the same
+"""
+
+from .database import Database, SqlError
+from .mariadb import MariaDb
+from .postgres import Postgres
+from .redis import Redis
+from .server import HOST, Server, ServerError, find_program, free_port, scratch_root
+
+__all__ = [
+    "HOST", "Database", "MariaDb", "Postgres", "Redis", "Server", "ServerError", "SqlError",
+    "find_program", "free_port", "scratch_root",
+]
