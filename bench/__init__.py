@@ -1,0 +1,1 @@
+"""Measures Doorbuster beside its baselines. Run `python3 -m bench --help`."""

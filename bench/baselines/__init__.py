@@ -1,0 +1,1 @@
+"""What Doorbuster is compared with, each set up to be as fast as it can be."""

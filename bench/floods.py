@@ -1,0 +1,32 @@
+"""Floods of Doorbuster in which every reply is checked to be of the kind that was meant."""
+
+from collections.abc import Sequence
+
+from . import metrics, wrk
+from .doorbuster import Doorbuster
+from .run import require
+
+WON = "201"
+SHOWN = "200"
+SOLD_OUT = "sold_out"
+QUEUED = "202"
+
+
+def checked(nodes: Sequence[Doorbuster], requests: Sequence[bytes], seconds: int, expected: str,
+            connections: int = wrk.CONNECTIONS) -> wrk.Flood:
+    before = metrics.buyer_replies(nodes)
+    flood = wrk.flood([node.port for node in nodes], requests, seconds, connections)
+    replies = metrics.buyer_replies(nodes) - before
+    # A purchase that is undecided when wrk hangs up is answered "queued", which wrk never reads.
+    only_expected = replies.keys() <= {expected, QUEUED} and replies[QUEUED] <= connections
+    require(only_expected and replies[expected] >= flood.replies,
+            f"all {flood.replies} replies should be {expected}, but the server counts {dict(replies)}")
+    return flood
+
+
+def stored_rate(flood: wrk.Flood, stored: int) -> float:
+    """Wins a second by the store's count, which must lie between those acknowledged and those attempted."""
+    require(flood.error_replies == 0, f"{flood.error_replies} of {flood.replies} purchases were refused")
+    require(flood.replies <= stored <= flood.replies + wrk.CONNECTIONS,
+            f"{flood.replies} wins were acknowledged, but the store holds {stored}")
+    return stored / flood.seconds

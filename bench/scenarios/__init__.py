@@ -1,0 +1,1 @@
+"""The measurements; each function prints one table."""

@@ -1,0 +1,43 @@
+"""A large sale: the memory an order takes, and the time to come back after kill -9."""
+
+import time
+from statistics import median
+
+from .. import buyers, report, sale, usage
+from ..doorbuster import Doorbuster
+from ..run import Run, require
+
+ORDERS = 1_000_000  # each by a buyer of its own, which costs the book most
+WAVE = 50_000  # few enough to buy before their paths expire
+TARGET_BYTES = 400
+TARGET_RESTART_SECONDS = 10
+
+
+def book(run: Run) -> None:
+    with Doorbuster(run.binary) as node:
+        sale.create([node], stock=ORDERS)
+        empty_bytes = usage.resident_bytes(node)
+
+        def bytes_per_order() -> float:
+            require(sale.held_units(node) == ORDERS, f"the sale does not hold {ORDERS} units")
+            return (usage.resident_bytes(node) - empty_bytes) / ORDERS
+
+        for _ in range(ORDERS // WAVE):
+            buyers.win(node, WAVE)
+        as_sold = bytes_per_order()
+        restart_seconds, reloaded = [], []
+        for _ in range(run.rounds):
+            began = time.monotonic()
+            node.restart()
+            restart_seconds.append(time.monotonic() - began)
+            reloaded.append(bytes_per_order())
+        stored = node.kill_and_count_orders()
+    require(stored == ORDERS, f"the store holds {stored} orders")
+    report.table(
+        f"book: {ORDERS:,} orders by as many buyers, 36-byte ids and keys",
+        ["", "RSS bytes an order", "kill -9 to ready, s", "range"],
+        [["as sold", f"{as_sold:.0f}", "-", "-"],
+         ["after a restart", f"{median(reloaded):.0f}", f"{median(restart_seconds):.2f}",
+          f"{min(restart_seconds):.2f}-{max(restart_seconds):.2f}"]])
+    report.at_most("memory an order", max(as_sold, median(reloaded)), TARGET_BYTES, "bytes")
+    report.at_most("restart", median(restart_seconds), TARGET_RESTART_SECONDS, "s")
