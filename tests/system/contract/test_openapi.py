@@ -1,0 +1,77 @@
+"""The OpenAPI file, the health routes, and what lies outside the file."""
+
+import json
+import re
+import time
+from email.message import Message
+
+import pytest
+
+from support import OPENAPI_FILE, OPERATIONS, Reply, check_reply, seconds_of, token_for
+
+
+def ports_of(service):
+    return [port for node in service.nodes for port in (node.buyer_port, node.admin_port)]
+
+
+def test_both_ports_serve_the_repositorys_file(service):
+    for port in ports_of(service):
+        assert port.call("GET", "/openapi.json").expect(200).raw == OPENAPI_FILE.read_bytes()
+
+
+def test_the_files_example_is_a_valid_sale(start_service):
+    operation = json.loads(OPENAPI_FILE.read_bytes())["paths"]["/admin/v1/sales"]["post"]
+    example = operation["requestBody"]["content"]["application/json"]["example"]
+    start_service().admin("POST", "/sales", example).expect(201)
+
+
+def test_health_needs_no_token(service):
+    for port in ports_of(service):
+        assert port.call("GET", "/healthz").expect(200).body == {"status": "ok"}
+        assert port.call("GET", "/readyz").expect(200).body == {"status": "ready"}
+
+
+def test_the_time_is_utc_and_never_cached(service):
+    before = time.time()
+    reply = service.public("GET", "/v1/time").expect(200)
+    assert before - 0.1 <= seconds_of(reply["now"]) <= time.time() + 0.1
+    assert reply.headers["Cache-Control"] == "no-store"
+
+
+@pytest.mark.parametrize("operation", OPERATIONS, ids=lambda each: f"{each.method} {each.path}")
+def test_a_route_is_on_its_own_port_and_asks_for_its_own_token(service, operation):
+    target = re.sub(r"\{(id|signature)\}", "0" * 26, operation.path.replace("{sale}", service.sale().id))
+    node = service.next_node()
+    tokens = {"buyer": token_for("ann"), "admin": service.admin_token}
+    for port, other in (node.buyer_port, "admin"), (node.admin_port, "buyer"):
+        if port.name not in operation.ports:
+            port.call(operation.method, target, token=tokens[port.name]).expect(404, "not_found")
+        elif operation.needs_token:
+            port.call(operation.method, target).expect(401, "unauthorized")
+            port.call(operation.method, target, token=tokens[other]).expect(401, "unauthorized")
+        else:
+            port.call(operation.method, target).expect(200)
+
+
+def test_an_unknown_route_is_a_problem(service):
+    service.public("GET", "/v1/nothing").expect(404, "not_found")
+    service.admin("GET", "/nothing").expect(404, "not_found")
+
+
+def test_a_wrong_method_is_told_the_right_ones(service):
+    assert "GET" in service.public("DELETE", "/v1/time").expect(405, "method_not_allowed").headers["Allow"]
+    allowed = service.admin("PUT", "/sales").expect(405, "method_not_allowed").headers["Allow"]
+    assert {"GET", "POST"} <= set(allowed.split(", "))
+
+
+@pytest.mark.parametrize("status, body, complaint", [
+    (201, {"now": "2027-01-05T10:00:00.000Z"}, "not documented"),
+    (200, {}, "required"),
+    (200, {"now": "2027-01-05T10:00:00Z"}, "does not match"),
+    (200, {"now": "2027-01-05T10:00:00.000Z", "zone": "UTC"}, "unexpected"),
+])
+def test_the_suites_own_check_refuses_a_reply_that_strays(status, body, complaint):
+    headers = Message()
+    headers["Content-Type"] = "application/json"
+    with pytest.raises(AssertionError, match=complaint):
+        check_reply("buyer", "GET", "/v1/time", Reply(status, headers, json.dumps(body).encode()))
