@@ -1,0 +1,16 @@
+add_module(base USES fmt::fmt Threads::Threads LIBRARIES Boost::json OpenSSL::Crypto spdlog::spdlog)
+add_module(sale USES base LIBRARIES Boost::headers)
+add_module(guard USES base)
+add_module(http USES base LIBRARIES Boost::headers)
+add_module(store USES sale LIBRARIES SQLite::SQLite3)
+add_module(engine USES store)
+add_module(edge USES engine)
+add_module(api USES edge guard http LIBRARIES PkgConfig::prometheus)
+add_module(app USES api LIBRARIES CURL::libcurl tomlplusplus::tomlplusplus)
+target_compile_definitions(app PUBLIC DOORBUSTER_VERSION="${PROJECT_VERSION}")
+
+embed(${CMAKE_CURRENT_SOURCE_DIR}/store/sqlite/sqlite_001.sql)
+embed(${PROJECT_SOURCE_DIR}/docs/openapi.json)
+
+add_executable(doorbuster app/main.cpp)
+target_link_libraries(doorbuster PRIVATE app CLI11::CLI11)

@@ -1,0 +1,183 @@
+#include <fmt/core.h>
+
+#include "api/call.h"
+#include "api/handlers.h"
+#include "api/render.h"
+#include "base/base64.h"
+#include "base/fields.h"
+
+namespace doorbuster::handlers {
+namespace {
+
+constexpr std::string_view kQueued = R"({"status":"queued"})";
+constexpr auto kUsualPurchaseWait = 10s;
+
+bool has_started(const Sale& sale) {
+  return sale.phase != Phase::scheduled;
+}
+
+View::Rendered render_cacheable_status(const Sale& sale) {
+  std::string body = render_status(sale);
+  // From the content alone, so that every node gives the same.
+  std::string etag = '"' + base64url_encode(sha256(body).view().substr(0, 12)) + '"';
+  std::string headers = "ETag: " + etag + "\r\n";
+  return {.body = std::move(body), .etag = std::move(etag), .headers = std::move(headers)};
+}
+
+Result<Purchase> read_purchase(Call& call) {
+  const Terms& terms = *call.sale().terms;
+  const auto path_expires_at = call.services().paths.verify(call.parts[1], terms.id, call.identity.buyer);
+  if (!path_expires_at) return fail(Code::bad_path, "this path was not given to this buyer for this sale");
+  auto key = call.idempotency_key();
+  if (!key) return std::unexpected(std::move(key.error()));
+  const auto body = parse_object(call.request().body());
+  if (!body) return std::unexpected(body.error());
+
+  std::string sku;
+  Units quantity = 1;
+  Fields fields(*body);
+  fields.allow_only({"sku", "quantity"});
+  fields.text("sku", sku, id_rule);
+  fields.integer("quantity", quantity, 1, kMaxUnits);
+  const auto item = fields.complaint() ? std::unexpected(*fields.complaint()) : terms.find_item(sku);
+  if (!item) return std::unexpected(item.error());
+  return Purchase{.buyer = std::move(call.identity.buyer),
+                  .key = std::move(*key),
+                  .item = *item,
+                  .quantity = quantity,
+                  .is_member = call.identity.sale.has_value(),
+                  .path_expired = call.now >= *path_expires_at};
+}
+
+void send_queued(http::Reply& reply, const Desk& desk) {
+  const std::string_view sent = reply.request().header("Idempotency-Key");
+  // The poll unquotes too, so a key with quotes of its own stays as it was sent.
+  const std::string key = unquote(sent);
+  const std::string location = fmt::format("Location: /v1/sales/{}/attempt?key={}\r\n", desk.id(),
+                                           percent_encode(key.starts_with('"') ? sent : key));
+  reply.send(http::Response{.status = 202, .body = kQueued, .headers = location});
+}
+
+void send_new_order(http::Reply& reply, const Answer& answer) {
+  reply.send(http::Response{.status = 201,
+                            .body = render_order(answer.snapshot->sale, answer.order(), Audience::buyer),
+                            .headers = answer.outcome.replayed ? "Idempotent-Replayed: true\r\n" : ""});
+}
+
+void send_won(http::Reply& reply, const Answer& answer) {
+  reply.send(http::Response{.body = json_object([&](JsonWriter& out) {
+                              write_order(out.field("status", "won").key("order"), answer.snapshot->sale,
+                                          answer.order(), Audience::buyer);
+                            })});
+}
+
+void send_not_won(http::Reply& reply, std::optional<Code> refusal) {
+  if (!refusal) {
+    return reply.send(
+        http::Problem({.code = Code::unknown_attempt,
+                       .detail = "no purchase with this key is known, which is no loss: send it again"}));
+  }
+  reply.send(http::Response{
+      .body = json_object([&](JsonWriter& out) { out.field("status", "lost").field("code", *refusal); })});
+}
+
+}  // namespace
+
+Refusal status(Call& call) {
+  const View::Rendered& status = call.view->status(render_cacheable_status);
+  const std::string_view known = call.request().header("If-None-Match");
+  call.reply.send(http::Response{.status = known == "*" || known.contains(status.etag) ? 304 : 200,
+                                 .body = status.body,
+                                 .headers = status.headers,
+                                 .cache_control = "public, max-age=1"});
+  return std::nullopt;
+}
+
+Refusal signal(Call& call) {
+  const auto deadline = call.wait_deadline();
+  if (!deadline) return deadline.error();
+  if (!has_started(call.sale()) && call.can_wait(*deadline))
+    return call.come_back_when(has_started, *deadline);
+  return call.send(json_object([&](JsonWriter& out) { out.field("phase", call.sale().phase); }));
+}
+
+Refusal path(Call& call) {
+  const auto deadline = call.wait_deadline();
+  if (!deadline) return deadline.error();
+  if (!has_started(call.sale()) && call.can_wait(*deadline))
+    return call.come_back_when(has_started, *deadline);
+  if (auto closed = call.sale().closed()) return closed;
+  const std::string& sale = call.sale().terms->id;
+  const Instant expires_at = call.now + PathSigner::kLifetime;
+  const std::string signature = call.services().paths.sign(sale, call.identity.buyer, expires_at);
+  return call.send(json_object([&](JsonWriter& out) {
+    out.field("path", fmt::format("/v1/sales/{}/buy/{}", sale, signature)).field("expires_at", expires_at);
+  }));
+}
+
+Refusal purchase(Call& call) {
+  auto purchase = read_purchase(call);
+  if (!purchase) return std::move(purchase.error());
+  const auto deadline = call.wait_deadline(kUsualPurchaseWait);
+  if (!deadline) return deadline.error();
+  if (call.sale().purged_at) return sale_purged();
+  if (auto refusal = call.view->refuse(*purchase)) return refusal;
+
+  Desk& desk = call.view->desk();
+  const auto on_deadline = [&desk](http::Reply& reply) { send_queued(reply, desk); };
+  call.engine().submit(desk, std::move(*purchase),
+                       call.await_answer(std::max(*deadline, call.reply.now()), on_deadline, send_new_order));
+  return std::nullopt;
+}
+
+Refusal attempt(Call& call) {
+  const auto deadline = call.wait_deadline();
+  if (!deadline) return deadline.error();
+  const std::string key = unquote(call.request().query("key").value_or(""));
+  if (const std::string_view fault = key_rule(key); !fault.empty())
+    return invalid_field("key", std::string(fault));
+  if (call.sale().purged_at) return sale_purged();
+  const std::string& buyer = call.identity.buyer;
+  if (Inbox& inbox = call.view->desk().inbox(); inbox.has_attempt(buyer, key)) {
+    if (!call.can_wait(*deadline)) return call.send(kQueued);
+    inbox.follow(buyer, key, call.come_back_on_answer(*deadline));
+    return std::nullopt;
+  }
+
+  // A purchase that is no longer undecided is by now in the snapshot or among the refusals.
+  call.view->refresh();
+  const auto refusal = call.engine().recent_refusal(call.view->desk(), buyer, key);
+  if (call.view->is_stranger(buyer)) {
+    if (!call.is_fresh()) return call.come_back_when_fresh();
+    send_not_won(call.reply, refusal);
+    return std::nullopt;
+  }
+  return call.submit(FindOrder{.buyer = buyer, .key = key},
+                     [refusal](http::Reply& reply, const Answer& answer) {
+                       answer.outcome.order ? send_won(reply, answer) : send_not_won(reply, refusal);
+                     });
+}
+
+Refusal own_orders(Call& call) {
+  if (call.sale().purged_at) return sale_purged();
+  if (call.view->is_stranger(call.identity.buyer)) {
+    return call.is_fresh() ? call.send(R"({"orders":[]})") : call.come_back_when_fresh();
+  }
+  return call.submit(ListOrders{.buyer = call.identity.buyer}, [](http::Reply& reply, const Answer& answer) {
+    reply.send(http::Response{.body = json_object([&](JsonWriter& out) {
+                                write_orders(out.key("orders"), answer.snapshot->sale, answer.outcome.orders,
+                                             Audience::buyer);
+                              })});
+  });
+}
+
+Refusal cancel_own_order(Call& call) {
+  if (auto fault = call.expect_no_fields()) return fault;
+  if (call.view->is_stranger(call.identity.buyer)) return no_such_order();
+  return call.submit(Cancel{.order = call.order, .buyer = call.identity.buyer}, [](http::Reply& reply,
+                                                                                   const Answer& answer) {
+    reply.send(http::Response{.body = render_order(answer.snapshot->sale, answer.order(), Audience::buyer)});
+  });
+}
+
+}  // namespace doorbuster::handlers

@@ -1,0 +1,156 @@
+#include "api/call.h"
+
+#include <fmt/core.h>
+
+#include "api/render.h"
+#include "base/fields.h"
+#include "base/text.h"
+
+namespace doorbuster {
+namespace {
+
+using Wait = http::Reply::Wait;
+
+constexpr double kLongestWaitSeconds = 30;
+constexpr auto kPatienceForPoll = 1s;
+constexpr auto kPatienceForCommand = 10s;
+
+http::Continuation answer_with(Code code, std::string_view detail) {
+  return
+      [=](http::Reply& reply) { reply.send(http::Problem({.code = code, .detail = std::string(detail)})); };
+}
+
+void send_error(http::Reply& reply, const Error& error, const Answer& answer) {
+  http::Problem problem(error);
+  if (error.code == Code::limit_reached)
+    problem.add("orders", render_own_orders(answer.snapshot->sale, answer.outcome.orders));
+  reply.send(problem);
+}
+
+}  // namespace
+
+Result<int64_t> Call::number(std::string_view name, int64_t fallback, int64_t least, int64_t most) const {
+  const auto text = request().query(name);
+  if (!text) return fallback;
+  const auto value = parse_number<int64_t>(*text);
+  if (value && *value >= least && *value <= most) return *value;
+  return std::unexpected(
+      invalid_field(std::string(name), fmt::format("must be a whole number from {} to {}", least, most)));
+}
+
+Result<Deadline> Call::wait_deadline(Seconds fallback) const {
+  const auto text = request().query("wait");
+  if (!text) return visit.arrived_at + fallback;
+  const auto seconds = parse_number<double>(*text);
+  if (seconds && *seconds >= 0 && *seconds <= kLongestWaitSeconds) {
+    return visit.arrived_at + std::chrono::ceil<Millis>(std::chrono::duration<double>(*seconds));
+  }
+  return std::unexpected(invalid_field("wait", "must be a number of seconds from 0 to 30"));
+}
+
+Result<std::string> Call::idempotency_key() const {
+  const std::string_view header = request().header("Idempotency-Key");
+  if (header.empty()) return fail(Code::bad_request, "the Idempotency-Key header is missing");
+  std::string key = unquote(header);
+  if (const std::string_view fault = key_rule(key); !fault.empty()) {
+    return fail(Code::bad_request, fmt::format("the Idempotency-Key {}", fault));
+  }
+  return key;
+}
+
+Refusal Call::expect_no_fields() const {
+  const auto body = parse_object(request().body());
+  if (!body) return body.error();
+  Fields fields(*body);
+  fields.allow_only({});
+  return fields.complaint();
+}
+
+Refusal Call::send(std::string_view json) {
+  reply.send(http::Response{.body = json});
+  return std::nullopt;
+}
+
+Refusal Call::come_back_when_fresh() {
+  const Deadline deadline = reply.now() + kPatienceForPoll;
+  const http::Ticket ticket = reply.park(Wait::for_result, deadline,
+                                         answer_with(Code::busy, "the sale's latest state is not known yet"));
+  SaleKey key{.number = order.sale};
+  if (route.subject == Route::Subject::sale) key.id = parts[0];
+  const Visit next{.arrived_at = visit.arrived_at, .is_fresh = true, .has_waited = visit.has_waited};
+  dispatcher_.edge().when_fresh(std::move(key), deadline, [ticket, next, &dispatcher = dispatcher_] {
+    ticket.resume([&](http::Reply& parked) { dispatcher.dispatch(parked, next); });
+  });
+  return std::nullopt;
+}
+
+auto Call::after_waiting() const {
+  return [next = Visit{.arrived_at = visit.arrived_at, .has_waited = true},
+          &dispatcher = dispatcher_](http::Reply& parked) { dispatcher.dispatch(parked, next); };
+}
+
+Done Call::come_back_on_answer(Deadline deadline) {
+  const auto come_back = after_waiting();
+  return [ticket = reply.park(Wait::for_result, deadline, come_back), come_back](const Answer& /*answer*/) {
+    ticket.post(come_back);
+  };
+}
+
+Refusal Call::come_back_when(std::move_only_function<bool(const Sale&)> has_news, Deadline deadline) {
+  const auto come_back = after_waiting();
+  const http::Ticket ticket = reply.park(Wait::for_news, deadline, come_back);
+  dispatcher_.edge().watch(
+      *view, [ticket, come_back, has_news = std::move(has_news)](const View& changed) mutable {
+        if (changed.desk().retired() || !changed.sale().exists() || has_news(changed.sale()))
+          ticket.resume(come_back);
+        return !ticket.is_waiting();
+      });
+  return std::nullopt;
+}
+
+Refusal Call::submit(Command command, Respond respond) {
+  engine().submit(view->desk(), std::move(command), await_answer(std::move(respond)));
+  return std::nullopt;
+}
+
+Done Call::await_answer(Respond respond) {
+  const bool only_reads = route.method == "GET";
+  return await_answer(
+      reply.now() + kPatienceForCommand,
+      only_reads ? answer_with(Code::busy, "the store is slow")
+                 : answer_with(Code::outcome_unknown, "the store is slow: send the same request again"),
+      std::move(respond));
+}
+
+Done Call::await_answer(Deadline deadline, http::Continuation on_deadline, Respond respond) {
+  const http::Ticket ticket = reply.park(Wait::for_result, deadline, std::move(on_deadline));
+  return [ticket, respond = std::move(respond)](Answer result) mutable {
+    ticket.post([answer = std::move(result), respond = std::move(respond)](http::Reply& parked) mutable {
+      if (answer.outcome.error) return send_error(parked, *answer.outcome.error, answer);
+      respond(parked, answer);
+    });
+  };
+}
+
+std::move_only_function<void(Result<std::string>)> Call::await_json(Seconds patience) {
+  const http::Ticket ticket =
+      reply.park(Wait::for_result, reply.now() + patience, answer_with(Code::busy, "the store is slow"));
+  return [ticket](Result<std::string> result) {
+    ticket.post([json = std::move(result)](http::Reply& parked) {
+      if (!json) return parked.send(http::Problem(json.error()));
+      parked.send(http::Response{.body = *json});
+    });
+  };
+}
+
+std::string unquote(std::string_view key) {
+  if (key.size() < 2 || !key.starts_with('"') || !key.ends_with('"')) return std::string(key);
+  std::string bare;
+  for (key = key.substr(1, key.size() - 2); !key.empty(); key.remove_prefix(1)) {
+    if (key.starts_with("\\\"") || key.starts_with("\\\\")) key.remove_prefix(1);
+    bare += key.front();
+  }
+  return bare;
+}
+
+}  // namespace doorbuster

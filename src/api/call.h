@@ -1,0 +1,81 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "api/dispatcher.h"
+#include "http/router.h"
+
+namespace doorbuster {
+
+// One visit of one request to its handler.
+class Call {
+ public:
+  // Gets an answer without an error.
+  using Respond = std::move_only_function<void(http::Reply&, const Answer&)>;
+
+  Call(Dispatcher& dispatcher, http::Reply& to, const Route& matched, http::PathParts path_parts,
+       Visit progress)
+      : reply(to),
+        route(matched),
+        parts(path_parts),
+        visit(progress),
+        now(dispatcher.services().engine.now()),
+        dispatcher_(dispatcher) {}
+
+  const http::Request& request() const { return reply.request(); }
+  Services& services() const { return dispatcher_.services(); }
+  Engine& engine() const { return services().engine; }
+  const Sale& sale() const { return view->sale(); }
+  bool is_fresh() const { return visit.is_fresh || !engine().shares_database(); }
+  bool is_draining() const { return dispatcher_.is_draining(); }
+
+  // A whole number in the query string.
+  Result<int64_t> number(std::string_view name, int64_t fallback, int64_t least, int64_t most) const;
+  Result<int64_t> page_limit() const { return number("limit", 100, 1, 1000); }
+  Result<Seq> page_start() const { return number("after", 0, 0, int64_t{1} << 60); }
+  // When `?wait=` runs out.
+  Result<Deadline> wait_deadline(Seconds fallback = 0s) const;
+  Result<std::string> idempotency_key() const;
+  // For a route that takes an empty body or {}.
+  Refusal expect_no_fields() const;
+
+  // A handler ends with one of these, or with an error.
+
+  Refusal send(std::string_view json);
+  Refusal come_back_when_fresh();
+  // A long poll. Only if can_wait().
+  Refusal come_back_when(std::move_only_function<bool(const Sale&)> has_news, Deadline deadline);
+  bool can_wait(Deadline deadline) const { return !visit.has_waited && reply.now() < deadline; }
+  Refusal submit(Command command, Respond respond);
+
+  // Park the call for an answer that the caller then asks the engine for.
+  Done await_answer(Respond respond);
+  Done await_answer(Deadline deadline, http::Continuation on_deadline, Respond respond);
+  // The same, but the request is dispatched again.
+  Done come_back_on_answer(Deadline deadline);
+  // The same for a reader's JSON.
+  std::move_only_function<void(Result<std::string>)> await_json(Seconds patience = 30s);
+
+  http::Reply& reply;
+  const Route& route;
+  http::PathParts parts;
+  Visit visit;
+  Instant now;  // by the database's clock
+
+  // As far as the route has them.
+  Identity identity;
+  OrderId order;
+  View* view = nullptr;
+
+ private:
+  // Dispatches the request again, with its wait over.
+  auto after_waiting() const;
+
+  Dispatcher& dispatcher_;
+};
+
+// An Idempotency-Key, which may come in quotes.
+std::string unquote(std::string_view key);
+
+}  // namespace doorbuster

@@ -1,0 +1,118 @@
+#include "api/dispatcher.h"
+
+#include "api/call.h"
+#include "guard/client_address.h"
+#include "http/worker.h"
+
+namespace doorbuster {
+namespace {
+
+bool depends_on_the_sale(Code code) {
+  using enum Code;
+  return code == not_found || code == not_eligible || code == path_expired || code == not_started ||
+         code == paused || code == ended || code == sold_out || code == not_enough_stock ||
+         code == limit_reached;
+}
+
+Error rate_limited(std::string_view who) {
+  return {.code = Code::rate_limited, .detail = "too many requests from this " + std::string(who)};
+}
+
+Refusal check_buyer_may_see(const Call& call) {
+  const Sale& sale = call.sale();
+  if (call.route.subject == Route::Subject::sale && !sale.visible(call.now)) return no_such_sale();
+  if (call.route.access != Route::Access::buyer) return std::nullopt;
+  if (!call.identity.sale) return sale.terms->members_only ? Refusal(members_only()) : std::nullopt;
+  if (*call.identity.sale == sale.terms->id) return std::nullopt;
+  return Error{.code = Code::not_eligible, .detail = "the token is for another sale"};
+}
+
+Refusal check_sale(const Call& call) {
+  const Route& route = call.route;
+  if (call.view != nullptr && call.view->desk().damaged()) {
+    if (route.takes_damaged_sale) return std::nullopt;
+    if (!call.view->is_loaded() || route.freshness != Route::Freshness::last_known) return damaged_sale();
+  }
+  if (call.view == nullptr || !call.sale().exists()) {
+    return route.subject == Route::Subject::order ? no_such_order() : no_such_sale();
+  }
+  if (route.subject == Route::Subject::order && call.sale().purged_at) return sale_purged();
+  return route.access == Route::Access::shop ? std::nullopt : check_buyer_may_see(call);
+}
+
+}  // namespace
+
+Dispatcher::Dispatcher(Services& services, std::span<const Route> routes, http::Worker& worker)
+    : services_(services),
+      routes_(routes),
+      worker_(worker),
+      edge_(services.engine, [&worker](Edge::Task task) { worker.loop().post(std::move(task)); }) {
+  worker.set_handler(
+      [this](http::Reply& reply) { dispatch(reply, {.arrived_at = reply.now(), .is_first = true}); });
+}
+
+bool Dispatcher::is_draining() const {
+  return worker_.is_draining();
+}
+
+void Dispatcher::dispatch(http::Reply& reply, Visit visit) {
+  http::PathParts parts;
+  const Route* route = http::find_route(routes_, reply, parts);
+  if (route == nullptr) return;
+  Call call(*this, reply, *route, parts, visit);
+  Refusal refusal = admit(call);
+  if (!refusal) refusal = handle(call);
+  if (refusal) reply.send(http::Problem(*refusal));
+}
+
+Refusal Dispatcher::admit(Call& call) {
+  const http::Request& request = call.request();
+  const Route::Access access = call.route.access;
+  if (access == Route::Access::unlimited) return std::nullopt;
+  if (access == Route::Access::shop) {
+    const auto verified = services_.admin_token.verify(request.header("Authorization"));
+    return verified ? std::nullopt : Refusal(verified.error());
+  }
+  if (call.visit.is_first && services_.address_rate.is_on()) {
+    const Address client =
+        client_address(request.peer(), request.joined_header("X-Forwarded-For"), services_.trusted_proxies);
+    if (!services_.address_rate.allow(subscriber_of(client), call.reply.now()))
+      return rate_limited("address");
+  }
+  if (access == Route::Access::anyone) return std::nullopt;
+
+  auto identity = services_.buyer_tokens.verify(request.header("Authorization"), call.now);
+  if (!identity) return std::move(identity.error());
+  call.identity = std::move(*identity);
+  if (call.visit.is_first && !services_.buyer_rate.allow(call.identity.buyer, call.reply.now())) {
+    return rate_limited("buyer");
+  }
+  return std::nullopt;
+}
+
+Refusal Dispatcher::handle(Call& call) {
+  const Route& route = call.route;
+  if (route.subject == Route::Subject::order) {
+    const auto id = OrderId::parse(call.parts[0]);
+    if (!id || id->sale == 0) return no_such_order();
+    call.order = *id;
+  }
+  if (route.freshness == Route::Freshness::always && !call.is_fresh()) return call.come_back_when_fresh();
+
+  Refusal refusal;
+  if (route.subject == Route::Subject::sale || route.subject == Route::Subject::order) {
+    call.view =
+        route.subject == Route::Subject::sale ? edge_.find(call.parts[0]) : edge_.find(call.order.sale);
+    if (call.view != nullptr && !call.view->is_loaded() && !call.view->desk().damaged())
+      return call.come_back_when_fresh();
+    refusal = check_sale(call);
+  }
+  if (!refusal) refusal = route.handler(call);
+  if (refusal && route.freshness != Route::Freshness::last_known && !call.is_fresh() &&
+      depends_on_the_sale(refusal->code)) {
+    return call.come_back_when_fresh();
+  }
+  return refusal;
+}
+
+}  // namespace doorbuster

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <span>
+
+#include "api/routes.h"
+#include "api/services.h"
+#include "edge/edge.h"
+#include "http/reply.h"
+
+namespace doorbuster {
+
+// A request that has to wait for news is simply dispatched again when the news is in, so handlers
+// are straight-line code. This is all that it remembers in between.
+struct Visit {
+  Deadline arrived_at;
+  bool is_first = false;
+  bool is_fresh = false;    // the view has all that any node acknowledged before the request came
+  bool has_waited = false;  // its long poll is over
+};
+
+// Takes one thread's requests to their handlers: route, rate limits, token, then the sale's view.
+class Dispatcher {
+ public:
+  Dispatcher(Services& services, std::span<const Route> routes, http::Worker& worker);
+
+  void dispatch(http::Reply& reply, Visit visit);
+
+  Services& services() const { return services_; }
+  Edge& edge() { return edge_; }
+  bool is_draining() const;
+
+ private:
+  Refusal admit(Call& call);
+  Refusal handle(Call& call);
+
+  Services& services_;
+  std::span<const Route> routes_;
+  http::Worker& worker_;
+  Edge edge_;
+};
+
+}  // namespace doorbuster

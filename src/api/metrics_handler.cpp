@@ -1,0 +1,127 @@
+#include <prometheus/metric_family.h>
+#include <prometheus/text_serializer.h>
+
+#include <deque>
+#include <limits>
+
+#include "api/call.h"
+#include "api/handlers.h"
+#include "http/server.h"
+
+namespace doorbuster::handlers {
+namespace {
+
+using prometheus::MetricFamily;
+using prometheus::MetricType;
+using Labels = std::initializer_list<std::pair<std::string_view, std::string_view>>;
+
+class Scrape {
+ public:
+  MetricFamily& family(std::string_view name, MetricType type, std::string help) {
+    return families_.emplace_back(
+        MetricFamily{.name = "doorbuster_" + std::string(name), .help = std::move(help), .type = type});
+  }
+
+  static void add(MetricFamily& family, auto value, Labels labels = {}) {
+    prometheus::ClientMetric& metric = family.metric.emplace_back();
+    metric.counter.value = metric.gauge.value = static_cast<double>(value);
+    for (const auto& [name, text] : labels)
+      metric.label.push_back({.name = std::string(name), .value = std::string(text)});
+  }
+
+  void histogram(std::string_view name, const Histogram& source, std::string help) {
+    auto& histogram = family(name, MetricType::Histogram, std::move(help)).metric.emplace_back().histogram;
+    histogram.sample_sum = source.sum();
+    for (size_t i = 0; i <= Histogram::kBounds; ++i) {
+      histogram.sample_count += source.count(i);
+      const double bound =
+          i < Histogram::kBounds ? source.bounds().at(i) : std::numeric_limits<double>::infinity();
+      histogram.bucket.push_back({.cumulative_count = histogram.sample_count, .upper_bound = bound});
+    }
+  }
+
+  std::string text() const {
+    return prometheus::TextSerializer().Serialize({families_.begin(), families_.end()});
+  }
+
+ private:
+  std::deque<MetricFamily> families_;
+};
+
+void add_ports(Scrape& scrape, const Services& services) {
+  auto& responses = scrape.family("http_responses_total", MetricType::Counter, "Responses sent.");
+  auto& errors = scrape.family("http_errors_total", MetricType::Counter, "Error responses, by their code.");
+  auto& connections = scrape.family("http_connections", MetricType::Gauge, "Open connections.");
+  for (const http::Server* server : services.servers) {
+    const auto sum = [&](auto counters, size_t index) {
+      uint64_t total = 0;
+      for (const auto& worker : server->workers()) total += (worker->stats().*counters).at(index).value();
+      return total;
+    };
+    for (size_t status = 0; status < http::Stats::kStatuses; ++status) {
+      const uint64_t count = sum(&http::Stats::responses, status);
+      if (count > 0)
+        Scrape::add(responses, count, {{"port", server->name()}, {"status", std::to_string(status)}});
+    }
+    for (size_t code = 0; code < kNames<Code>.size(); ++code) {
+      Scrape::add(errors, sum(&http::Stats::errors, code),
+                  {{"port", server->name()}, {"code", kNames<Code>.at(code)}});
+    }
+    Scrape::add(connections, server->connections(), {{"port", server->name()}});
+  }
+}
+
+void add_sales(Scrape& scrape, const Engine& engine) {
+  auto& units = scrape.family("stock_units", MetricType::Gauge, "Units of each item of each unsettled sale.");
+  auto& depth = scrape.family("queue_depth", MetricType::Gauge, "Purchases that are undecided on this node.");
+  auto& damaged =
+      scrape.family("damaged_sales", MetricType::Gauge, "Sales whose stored data cannot be used.");
+  const auto desks = engine.catalogue().after(0);
+  Scrape::add(damaged, std::ranges::count_if(desks, &Desk::damaged));
+  for (const auto& desk : desks) {
+    const auto snapshot = desk->snapshot();
+    if (!snapshot || snapshot->stage != Stage::live || !snapshot->sale.exists()) continue;
+    Scrape::add(depth, desk->inbox().undecided(), {{"sale", desk->id()}});
+    for (size_t i = 0; i < snapshot->sale.stock.size(); ++i) {
+      const Stock& stock = snapshot->sale.stock[i];
+      const std::string& sku = snapshot->sale.terms->items[i].sku;
+      for (const auto& [state, count] :
+           {std::pair{"available", stock.available}, {"held", stock.held}, {"sold", stock.sold}}) {
+        Scrape::add(units, count, {{"sale", desk->id()}, {"sku", sku}, {"state", state}});
+      }
+    }
+  }
+}
+
+void add_store(Scrape& scrape, Engine& engine) {
+  const EngineMetrics& metrics = engine.metrics();
+  auto& entries =
+      scrape.family("entries_total", MetricType::Counter, "Ledger entries that this node committed.");
+  for (size_t type = 0; type < metrics.entries.size(); ++type) {
+    Scrape::add(entries, metrics.entries.at(type).value(), {{"type", kNames<EntryType>.at(type)}});
+  }
+  scrape.histogram("commit_seconds", metrics.commit_seconds, "Time to write and commit a batch.");
+  scrape.histogram("lock_wait_seconds", metrics.lock_wait_seconds, "Time to get a sale's lock.");
+  scrape.histogram("batch_entries", metrics.batch_entries, "Entries in a commit.");
+  Scrape::add(
+      scrape.family("store_failures_total", MetricType::Counter, "Failures of the disk or the database."),
+      metrics.store_failures.value());
+  Scrape::add(scrape.family("sql_statements_total", MetricType::Counter, "SQL statements sent."),
+              engine.sql_statements());
+  Scrape::add(scrape.family("ready", MetricType::Gauge, "1 while /readyz says so."),
+              engine.trouble() ? 0 : 1);
+}
+
+}  // namespace
+
+Refusal metrics(Call& call) {
+  Scrape scrape;
+  add_ports(scrape, call.services());
+  add_sales(scrape, call.engine());
+  add_store(scrape, call.engine());
+  call.reply.send(
+      http::Response{.body = scrape.text(), .content_type = "text/plain; version=0.0.4; charset=utf-8"});
+  return std::nullopt;
+}
+
+}  // namespace doorbuster::handlers

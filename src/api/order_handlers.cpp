@@ -1,0 +1,112 @@
+#include "api/call.h"
+#include "api/handlers.h"
+#include "api/render.h"
+#include "base/fields.h"
+#include "engine/queries.h"
+#include "engine/reader.h"
+
+namespace doorbuster::handlers {
+namespace {
+
+void send_order(http::Reply& reply, const Answer& answer) {
+  reply.send(http::Response{.body = render_order(answer.snapshot->sale, answer.order(), Audience::shop)});
+}
+
+Result<OrderQuery> read_order_query(const Call& call) {
+  const auto after = call.page_start();
+  if (!after) return std::unexpected(after.error());
+  const auto limit = call.page_limit();
+  if (!limit) return std::unexpected(limit.error());
+  OrderQuery query{.after = *after, .limit = *limit, .buyer = call.request().query("buyer")};
+  if (query.buyer && (!buyer_rule(*query.buyer).empty() || !is_utf8(*query.buyer))) {
+    return std::unexpected(
+        invalid_field("buyer", "must be 1 to 128 bytes of UTF-8 without control characters"));
+  }
+  if (const auto status = call.request().query("status")) {
+    query.status = from_name<OrderStatus>(*status);
+    if (!query.status) {
+      return std::unexpected(
+          invalid_field("status", "must be reserved, paid, refunded, cancelled or expired"));
+    }
+  }
+  return query;
+}
+
+}  // namespace
+
+Refusal list_orders(Call& call) {
+  const auto wanted = read_order_query(call);
+  if (!wanted) return wanted.error();
+  if (call.sale().purged_at) return sale_purged();
+  const auto query = [shown = call.view->snapshot(), wanted = *wanted](Store& store, auto& /*stop*/) {
+    const OrderPage page = read_orders(store, shown->sale, wanted);
+    return json_object([&](JsonWriter& out) {
+      write_orders(out.key("orders"), shown->sale, page.orders, Audience::shop);
+      out.field("next", page.next ? std::optional(std::to_string(*page.next)) : std::nullopt);
+    });
+  };
+  call.engine().queries().read(query, call.await_json());
+  return std::nullopt;
+}
+
+Refusal show_order(Call& call) {
+  const auto query = [shown = call.view->snapshot(), id = call.order](Store& store,
+                                                                      auto& /*stop*/) -> Result<std::string> {
+    const auto order = read_order(store, shown->sale, id);
+    if (!order) return std::unexpected(order.error());
+    return render_order(shown->sale, *order, Audience::shop);
+  };
+  call.engine().queries().read(query, call.await_json());
+  return std::nullopt;
+}
+
+Refusal pay_order(Call& call) {
+  const auto body = parse_object(call.request().body());
+  if (!body) return body.error();
+  Pay pay{.order = call.order};
+  Fields fields(*body);
+  fields.allow_only({"payment_ref"});
+  fields.require({"payment_ref"});
+  fields.text("payment_ref", pay.ref, key_rule);
+  if (fields.complaint()) return fields.complaint();
+  return call.submit(pay, [ref = pay.ref](http::Reply& reply, const Answer& answer) {
+    const Payment& payment = *std::ranges::find(answer.order().payments, ref, &Payment::ref);
+    reply.send(http::Response{.body = json_object([&](JsonWriter& out) {
+                                out.field("outcome", payment.outcome)
+                                    .field_if_set("reason", payment.reason)
+                                    .field("replayed", answer.outcome.replayed);
+                                write_order(out.key("order"), answer.snapshot->sale, answer.order(),
+                                            Audience::shop);
+                              })});
+  });
+}
+
+Refusal cancel_order(Call& call) {
+  if (auto fault = call.expect_no_fields()) return fault;
+  return call.submit(Cancel{.order = call.order}, send_order);
+}
+
+Refusal extend_order(Call& call) {
+  const auto body = parse_object(call.request().body());
+  if (!body) return body.error();
+  Extend extend{.order = call.order};
+  Fields fields(*body);
+  fields.allow_only({"expires_at"});
+  fields.require({"expires_at"});
+  fields.time("expires_at", extend.expires_at);
+  return fields.complaint() ? fields.complaint() : call.submit(extend, send_order);
+}
+
+Refusal refund_order(Call& call) {
+  const auto body = parse_object(call.request().body());
+  if (!body) return body.error();
+  Refund refund{.order = call.order};
+  Fields fields(*body);
+  fields.allow_only({"payment_ref", "restock"});
+  fields.require({"payment_ref"});
+  fields.text("payment_ref", refund.ref, key_rule);
+  fields.boolean("restock", refund.restock);
+  return fields.complaint() ? fields.complaint() : call.submit(std::move(refund), send_order);
+}
+
+}  // namespace doorbuster::handlers

@@ -1,0 +1,156 @@
+#include "api/render.h"
+
+namespace doorbuster {
+namespace {
+
+std::string fill_in(std::string url, const std::string& order_id) {
+  constexpr std::string_view kPlaceholder = "{order_id}";
+  for (size_t at = url.find(kPlaceholder); at != std::string::npos; at = url.find(kPlaceholder, at)) {
+    url.replace(at, kPlaceholder.size(), order_id);
+  }
+  return url;
+}
+
+void write_payments(JsonWriter& out, const Order& order) {
+  out.begin_array();
+  for (const Payment& payment : order.payments) {
+    out.begin_object()
+        .field("ref", payment.ref)
+        .field("outcome", payment.outcome)
+        .field_if_set("reason", payment.reason)
+        .field("at", payment.at)
+        .end_object();
+  }
+  out.end_array();
+}
+
+void write_settlement(JsonWriter& out, const Sale& sale) {
+  out.begin_array();
+  for (size_t i = 0; i < sale.stock.size(); ++i) {
+    out.begin_object()
+        .field("sku", sale.terms->items[i].sku)
+        .field("sold", sale.stock[i].sold)
+        .field("returned", sale.stock[i].available)
+        .end_object();
+  }
+  out.end_array();
+}
+
+}  // namespace
+
+void write_order(JsonWriter& out, const Sale& sale, const Order& order, Audience audience) {
+  const std::string id = order.id.text();
+  out.begin_object()
+      .field("id", id)
+      .field("sale", sale.terms->id)
+      .field("buyer", order.buyer)
+      .field("sku", sale.terms->items.at(order.item).sku)
+      .field("quantity", order.quantity)
+      .field("amount", order.amount)
+      .field("currency", sale.terms->currency)
+      .field("status", order.status)
+      .field("created_at", order.created_at)
+      .field("expires_at", order.expires_at)
+      .field_if_set("checkout_url", fill_in(sale.terms_of(order).checkout_url, id));
+  if (audience == Audience::shop)
+    write_payments(out.field("restocked", order.restocked).key("payments"), order);
+  out.end_object();
+}
+
+void write_orders(JsonWriter& out, const Sale& sale, std::span<const Order> orders, Audience audience) {
+  out.begin_array();
+  for (const Order& order : orders) write_order(out, sale, order, audience);
+  out.end_array();
+}
+
+std::string render_order(const Sale& sale, const Order& order, Audience audience) {
+  return json_text([&](JsonWriter& out) { write_order(out, sale, order, audience); });
+}
+
+std::string render_own_orders(const Sale& sale, std::span<const Order> orders) {
+  return json_text([&](JsonWriter& out) { write_orders(out, sale, orders, Audience::buyer); });
+}
+
+void write_sale_members(JsonWriter& out, const Sale& sale) {
+  write_sale_fields(out, *sale.terms);
+  out.field("phase", sale.phase)
+      .field("seq", sale.seq)
+      .field("created_at", sale.created_at)
+      .field("opened_at", sale.opened_at)
+      .field("ended_at", sale.ended_at)
+      .field("settled_at", sale.settled_at)
+      .field("purged_at", sale.purged_at)
+      .key("items")
+      .begin_array();
+  for (size_t i = 0; i < sale.stock.size(); ++i) {
+    const Stock& stock = sale.stock[i];
+    write_item_fields(out.begin_object(), sale.terms->items[i]);
+    out.field("total", stock.total)
+        .field("available", stock.available)
+        .field("held", stock.held)
+        .field("sold", stock.sold)
+        .field("status", stock.status())
+        .end_object();
+  }
+  out.end_array();
+}
+
+void write_entry(JsonWriter& out, const Sale& sale, const Entry& entry) {
+  out.begin_object()
+      .field("seq", entry.seq)
+      .field("type", entry.type)
+      .field("at", entry.at)
+      .field("sale", sale.terms->id);
+  if (entry.terms) write_terms(out.key("terms"), *entry.terms);
+  if (entry.order) {
+    write_order(out.key("order"), sale, *entry.order, Audience::shop);
+    out.field_if_set("payment_ref", entry.ref);
+    if (entry.type == EntryType::payment_refund_due && !entry.order->payments.empty()) {
+      out.field_if_set("reason", entry.order->payments.back().reason);
+    }
+  }
+  if (entry.move) {
+    out.field("sku", sale.terms->items.at(entry.move->item).sku)
+        .field("change", entry.move->to - entry.move->from)
+        .field("from", entry.move->from)
+        .field("to", entry.move->to);
+  }
+  // The counts have been frozen ever since.
+  if (entry.type == EntryType::sale_settled) write_settlement(out.key("items"), sale);
+  out.end_object();
+}
+
+std::string render_status(const Sale& sale) {
+  const Terms& terms = *sale.terms;
+  return json_object([&](JsonWriter& out) {
+    out.field("id", terms.id)
+        .field("title", terms.title)
+        .field_if_set("description", terms.description)
+        .field_if_set("image_url", terms.image_url)
+        .field_if_set("login_url", terms.login_url)
+        .field("currency", terms.currency)
+        .field("starts_at", terms.starts_at)
+        .field("ends_at", terms.ends_at)
+        .field("phase", sale.phase)
+        .field("members_only", terms.members_only)
+        .field("limit_per_buyer", terms.limit_per_buyer)
+        .field("hold_seconds", terms.hold)
+        .field("buyer_can_cancel", terms.buyer_can_cancel)
+        .field("start_jitter_seconds", terms.start_jitter)
+        .key("items")
+        .begin_array();
+    for (size_t i = 0; i < terms.items.size(); ++i) {
+      const Item& item = terms.items[i];
+      out.begin_object()
+          .field("sku", item.sku)
+          .field("title", item.title)
+          .field("price", item.price)
+          .field_if_set("list_price", item.list_price)
+          .field("status", sale.stock[i].status())
+          .end_object();
+    }
+    out.end_array();
+  });
+}
+
+}  // namespace doorbuster

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "base/json_writer.h"
+#include "sale/entry.h"
+#include "sale/sale.h"
+
+namespace doorbuster {
+
+// The API's JSON, as docs/openapi.json describes it.
+
+enum class Audience : uint8_t { buyer, shop };
+
+void write_order(JsonWriter& out, const Sale& sale, const Order& order, Audience audience);
+void write_orders(JsonWriter& out, const Sale& sale, std::span<const Order> orders, Audience audience);
+std::string render_order(const Sale& sale, const Order& order, Audience audience);
+std::string render_own_orders(const Sale& sale, std::span<const Order> orders);
+
+// For the shop.
+void write_sale_members(JsonWriter& out, const Sale& sale);
+void write_entry(JsonWriter& out, const Sale& sale, const Entry& entry);
+
+// For anyone: no counts, no metadata and nothing of the opening moment.
+std::string render_status(const Sale& sale);
+
+}  // namespace doorbuster

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "base/error.h"
+
+namespace doorbuster {
+
+class Call;
+
+// A handler answers or parks its call and returns nothing, or returns the error to answer with.
+using Refusal = std::optional<Error>;
+
+struct Route {
+  enum class Access : uint8_t {
+    unlimited,  // no token, and no rate limit
+    anyone,
+    buyer,
+    shop,
+  };
+
+  // What the pattern's first asterisk names. The dispatcher finds it, or answers 404.
+  enum class Subject : uint8_t { none, sale, order, all_sales };
+
+  // With a shared database, whether the view must have all that other nodes have acknowledged.
+  enum class Freshness : uint8_t {
+    last_known,
+    to_refuse,  // an error that depends on the sale's state is judged again with a fresh view
+    always,
+  };
+
+  std::string_view method;
+  std::string_view pattern;
+  Refusal (*handler)(Call&) = nullptr;
+  Access access{};
+  Subject subject = Subject::none;
+  Freshness freshness = Freshness::last_known;
+  bool takes_damaged_sale = false;
+};
+
+std::span<const Route> buyer_routes();
+std::span<const Route> admin_routes();
+
+}  // namespace doorbuster

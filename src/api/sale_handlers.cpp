@@ -1,0 +1,182 @@
+#include "api/call.h"
+#include "api/handlers.h"
+#include "api/render.h"
+#include "base/fields.h"
+#include "engine/audit.h"
+#include "engine/queries.h"
+#include "engine/reader.h"
+
+namespace doorbuster::handlers {
+namespace {
+
+constexpr size_t kMaxItemsPerPage = 20'000;
+constexpr auto kPatienceForLongWork = 10min;
+
+std::string render_sale(const Sale& sale) {
+  return json_object([&](JsonWriter& out) { write_sale_members(out, sale); });
+}
+
+void send_sale(http::Reply& reply, const Answer& answer) {
+  reply.send(http::Response{.body = render_sale(answer.snapshot->sale)});
+}
+
+// They cannot be listed, and must not just vanish.
+void write_unreadable_sales(JsonWriter& out, const Catalogue& catalogue) {
+  auto desks = catalogue.after(0);
+  std::erase_if(desks, [](const auto& desk) { return !desk->damaged() || desk->version() > 0; });
+  if (desks.empty()) return;
+  out.key("damaged").begin_array();
+  for (const auto& desk : desks) out.value(desk->id());
+  out.end_array();
+}
+
+Refusal change_phase(Call& call, Command command) {
+  if (auto fault = call.expect_no_fields()) return fault;
+  return call.submit(std::move(command), send_sale);
+}
+
+}  // namespace
+
+Refusal create_sale(Call& call) {
+  const auto body = parse_object(call.request().body());
+  if (!body) return body.error();
+  auto terms = parse_terms(*body);
+  if (!terms) return terms.error();
+  call.engine().create(std::make_shared<const Terms>(std::move(*terms)),
+                       call.await_answer([](http::Reply& reply, const Answer& answer) {
+                         reply.send(http::Response{.status = answer.outcome.replayed ? 200 : 201,
+                                                   .body = render_sale(answer.snapshot->sale)});
+                       }));
+  return std::nullopt;
+}
+
+Refusal list_sales(Call& call) {
+  const auto after = call.page_start();
+  if (!after) return after.error();
+  const auto limit = call.page_limit();
+  if (!limit) return limit.error();
+  const auto desks = call.engine().catalogue().after(*after);
+  const auto is_loading = [](const auto& desk) { return desk->version() == 0 && !desk->damaged(); };
+  if (!call.visit.is_fresh && std::ranges::any_of(desks, is_loading)) return call.come_back_when_fresh();
+
+  return call.send(json_object([&](JsonWriter& out) {
+    std::optional<std::string> next;
+    SaleNumber last = 0;
+    int64_t count = 0;
+    size_t items = 0;
+    out.key("sales").begin_array();
+    for (const auto& desk : desks) {
+      const auto snapshot = desk->snapshot();
+      if (!snapshot || !snapshot->sale.exists()) continue;
+      if (count++ == *limit || items >= kMaxItemsPerPage) {
+        next = std::to_string(last);
+        break;
+      }
+      write_sale_members(out.begin_object(), snapshot->sale);
+      out.end_object();
+      last = desk->number();
+      items += snapshot->sale.stock.size();
+    }
+    out.end_array().field("next", next);
+    write_unreadable_sales(out, call.engine().catalogue());
+  }));
+}
+
+Refusal show_sale(Call& call) {
+  return call.send(render_sale(call.sale()));
+}
+
+Refusal change_sale(Call& call) {
+  auto body = parse_object(call.request().body());
+  if (!body) return body.error();
+  return call.submit(Change{.patch = std::make_shared<const Json>(std::move(*body))}, send_sale);
+}
+
+Refusal start_sale(Call& call) {
+  return change_phase(call, Start{});
+}
+
+Refusal pause_sale(Call& call) {
+  return change_phase(call, Pause{});
+}
+
+Refusal resume_sale(Call& call) {
+  return change_phase(call, Resume{});
+}
+
+Refusal end_sale(Call& call) {
+  return change_phase(call, End{});
+}
+
+Refusal add_stock(Call& call) {
+  const auto key = call.idempotency_key();
+  if (!key) return key.error();
+  const auto body = parse_object(call.request().body());
+  if (!body) return body.error();
+  std::string sku;
+  Units delta = 0;
+  Fields fields(*body);
+  fields.allow_only({"sku", "delta"});
+  fields.require({"delta"});
+  fields.text("sku", sku, id_rule);
+  fields.integer("delta", delta, -kMaxUnits, kMaxUnits);
+  if (delta == 0) fields.complain("delta", "must not be 0");
+  if (fields.complaint()) return fields.complaint();
+  const auto item = call.sale().terms->find_item(sku);
+  if (!item) return item.error();
+  return call.submit(AddStock{.key = *key, .item = *item, .delta = delta}, send_sale);
+}
+
+Refusal purge_sale(Call& call) {
+  const auto on_deadline = [](http::Reply& reply) {
+    reply.send(http::Problem(
+        {.code = Code::outcome_unknown, .detail = "the purge goes on: send the same request again"}));
+  };
+  call.engine().purge(call.view->desk(),
+                      call.await_answer(call.reply.now() + kPatienceForLongWork, on_deadline, send_sale));
+  return std::nullopt;
+}
+
+Refusal ledger(Call& call) {
+  const auto after = call.page_start();
+  if (!after) return after.error();
+  const auto limit = call.page_limit();
+  if (!limit) return limit.error();
+  const auto deadline = call.wait_deadline();
+  if (!deadline) return deadline.error();
+  if (call.sale().purged_at) return sale_purged();
+  const auto has_news = [after = *after](const Sale& sale) { return sale.seq > after || sale.purged_at; };
+  if (!has_news(call.sale())) {
+    return call.can_wait(*deadline) ? call.come_back_when(has_news, *deadline)
+                                    : call.send(R"({"entries":[]})");
+  }
+  const auto query = [shown = call.view->snapshot(), after = *after, limit = *limit](Store& store,
+                                                                                     auto& /*stop*/) {
+    const std::vector<Entry> entries = read_ledger(store, shown->sale, after, limit);
+    return json_object([&](JsonWriter& out) {
+      out.key("entries").begin_array();
+      for (const Entry& entry : entries) write_entry(out, shown->sale, entry);
+      out.end_array();
+    });
+  };
+  call.engine().queries().read(query, call.await_json());
+  return std::nullopt;
+}
+
+Refusal audit_sale(Call& call) {
+  if (call.view->is_loaded() && call.sale().purged_at) return sale_purged();
+  const auto query = [shown = call.view->snapshot(), sale = call.view->desk().number()](
+                         Store& store, const std::stop_token& stop) -> Result<std::string> {
+    const auto report = audit(store, sale, shown.get(), stop);
+    if (!report) return std::unexpected(report.error());
+    return json_object([&](JsonWriter& out) {
+      out.field("ok", report->problems.empty()).key("problems").begin_array();
+      for (const std::string& problem : report->problems) out.value(problem);
+      out.end_array().field("entries", report->entries).field("orders", report->orders);
+    });
+  };
+  call.engine().audits().read(query, call.await_json(kPatienceForLongWork));
+  return std::nullopt;
+}
+
+}  // namespace doorbuster::handlers

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/address.h"
+#include "base/file.h"
+
+namespace doorbuster {
+
+// The embedded store, the secrets that were not given, and where the server listens.
+class DataFolder {
+ public:
+  static constexpr std::string_view kAdminToken = "admin-token";
+  static constexpr std::string_view kBuyerSecret = "buyer-secret";
+
+  explicit DataFolder(std::string path) : path_(std::move(path)) {}
+
+  std::string file(std::string_view name) const { return path_ + "/" + std::string(name); }
+  std::string database() const { return file("doorbuster.db"); }
+
+  // Makes the folder if need be, and keeps other servers out while this object lives. Throws.
+  void claim();
+
+  // Throws Failure, naming `variable` as the other way to give it.
+  std::string require_secret(std::string_view name, std::string_view variable) const;
+  std::string read_or_make_secret(std::string_view name) const;
+
+  void write_addresses(const HostAndPort& listen, const HostAndPort& admin_listen) const;
+  // Of the server that last ran here.
+  std::optional<HostAndPort> read_admin_address() const;
+
+ private:
+  std::optional<std::string> read_secret(std::string_view name) const;
+
+  std::string path_;
+  Descriptor lock_;
+};
+
+}  // namespace doorbuster

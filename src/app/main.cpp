@@ -1,0 +1,177 @@
+// The command line. The one file that includes CLI11.
+
+#include <fmt/core.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "app/commands.h"
+#include "app/failure.h"
+#include "app/serve.h"
+#include "app/version.h"
+#include "base/text.h"
+
+namespace doorbuster {
+namespace {
+
+constexpr const char* kFooter =
+    R"(Each setting is a flag, a DOORBUSTER_* variable and a key in the --config file, in that order of priority.
+The secrets DOORBUSTER_ADMIN_TOKEN and DOORBUSTER_BUYER_SECRET are never flags; without them, `serve` makes
+its own in the data folder, where the other commands find them and the server's address.
+
+Exit codes: 0 done, 1 refused or failed, 2 bad usage or settings, 3 server unreachable.)";
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("-V,--version", fmt::format("doorbuster {}", kVersion));
+    app_.footer(kFooter);
+    app_.require_subcommand(0, 1);
+    add_settings(
+        *add(app_, "serve", "Run the service", [](const Arguments& given) { serve(given.settings); }),
+        Setting::Flag::for_serve);
+    add_sale_commands(group("sale", "Create, show and steer sales"));
+    add_stock_commands(group("stock", "Change an item's stock"));
+    add_order_commands(group("order", "Show orders, and report payments and refunds"));
+
+    CLI::App& token =
+        command(app_, "token", "Print a buyer's token, as the shop would sign it", commands::issue_token);
+    positional(token, "BUYER", arguments_.buyer, "The shop's id of the user");
+    token.add_option("--sale", arguments_.sale, "Make it good for this sale only, as members_only needs");
+    token.add_option("--valid-seconds", arguments_.valid_seconds, "Its lifetime (default: 3600)")
+        ->check(CLI::Range(1, 366 * 86400).description(""));
+    command(app_, "audit", "Check stock and orders against the ledger", commands::audit)
+        .add_option("SALE", arguments_.sale, "The sale's id (default: every sale)");
+  }
+
+  ExitCode run(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? ExitCode::done : ExitCode::bad_usage;
+    }
+    if (chosen_ == nullptr) {
+      fmt::print(stderr, "{}", app_.help());
+      return ExitCode::bad_usage;
+    }
+    arguments_.settings = resolve_settings(flags_, config_path_);
+    chosen_(arguments_);
+    return ExitCode::done;
+  }
+
+ private:
+  using Action = void (*)(const Arguments&);
+
+  void add_sale_commands(CLI::App& sale) {
+    positional(command(sale, "create", "Create a sale from its JSON document", commands::create_sale), "FILE",
+               arguments_.file, "The document, or - for standard input");
+    command(sale, "list", "List the sales", commands::list_sales);
+    with_sale(command(sale, "show", "Show a sale and its counts", commands::show_sale));
+    with_sale(command(sale, "start", "Open a sale now", commands::change_phase));
+    with_sale(command(sale, "pause", "Stop selling for a while", commands::change_phase));
+    with_sale(command(sale, "resume", "Go on selling", commands::change_phase));
+    with_sale(command(sale, "end", "End a sale for good; holds can still be paid", commands::change_phase));
+  }
+
+  void add_stock_commands(CLI::App& stock) {
+    CLI::App& add =
+        with_sale(command(stock, "add", "Add units, or take free ones away", commands::add_stock));
+    positional(add, "SKU", arguments_.sku, "The item");
+    add.add_option("DELTA", arguments_.delta, "How many units; negative takes them away")
+        ->required()
+        ->transform(decimal);
+    add.add_option("--key", arguments_.key, "An Idempotency-Key, which makes repeating the command safe");
+  }
+
+  void add_order_commands(CLI::App& order) {
+    CLI::App& list = with_sale(command(order, "list", "List a sale's orders", commands::list_orders));
+    list.add_option("--buyer", arguments_.buyer, "Only this buyer's");
+    list.add_option("--status", arguments_.status,
+                    "Only reserved, paid, refunded, cancelled or expired ones");
+    with_order(command(order, "show", "Show an order and its payments", commands::show_order));
+    with_payment(command(order, "pay", "Report a payment", commands::pay_order));
+    with_order(command(order, "cancel", "Cancel an unpaid order", commands::cancel_order));
+    with_payment(command(order, "refund", "Report that a payment was refunded", commands::refund_order))
+        .add_flag("--restock", arguments_.restock, "Also put the order's units back on sale");
+  }
+
+  // CLI11 would read 010 as octal.
+  static std::string decimal(const std::string& text) {
+    const auto number = parse_number<int64_t>(std::string_view(text).substr(text.starts_with('+') ? 1 : 0));
+    if (!number) throw CLI::ValidationError("must be a whole number, not " + text);
+    return std::to_string(*number);
+  }
+
+  CLI::App& group(const char* name, const char* help) {
+    return *app_.add_subcommand(name, help)->require_subcommand(1);
+  }
+
+  CLI::App* add(CLI::App& parent, const char* name, const char* help, Action action) {
+    return parent.add_subcommand(name, help)->callback([=, this] {
+      chosen_ = action;
+      arguments_.action = name;
+    });
+  }
+
+  CLI::App& command(CLI::App& parent, const char* name, const char* help, Action action) {
+    CLI::App& added = *add(parent, name, help, action);
+    added.add_flag("--json", arguments_.json, "Print JSON instead of a table");
+    add_settings(added, Setting::Flag::for_commands);
+    return added;
+  }
+
+  void add_settings(CLI::App& app, Setting::Flag kind) {
+    app.add_option("--config", config_path_, "A TOML file of settings")->type_name("FILE")->group("Settings");
+    for (const Setting& setting : all_settings()) {
+      if (setting.flag != kind && setting.flag != Setting::Flag::for_both) continue;
+      std::string help(setting.help);
+      if (!setting.fallback.empty()) help += fmt::format(" (default: {})", setting.fallback);
+      std::vector<std::string>& values = flags_[std::string(setting.key)];
+      app.add_option(
+             setting.flag_name(), [&values](const CLI::results_t& given) { return values = given, true; },
+             help)
+          ->type_name(std::string(setting.placeholder))
+          ->multi_option_policy(setting.is_list ? CLI::MultiOptionPolicy::TakeAll
+                                                : CLI::MultiOptionPolicy::TakeLast)
+          ->group("Settings");
+    }
+  }
+
+  static CLI::App& positional(CLI::App& app, const char* name, std::string& into, const char* help) {
+    app.add_option(name, into, help)->required();
+    return app;
+  }
+  CLI::App& with_sale(CLI::App& app) { return positional(app, "SALE", arguments_.sale, "The sale's id"); }
+  CLI::App& with_order(CLI::App& app) { return positional(app, "ORDER", arguments_.order, "The order's id"); }
+  CLI::App& with_payment(CLI::App& app) {
+    return positional(with_order(app), "PAYMENT_REF", arguments_.payment_ref,
+                      "The payment provider's reference");
+  }
+
+  CLI::App app_{"Doorbuster runs flash sales: a huge crowd, a little stock, and never one unit oversold.",
+                "doorbuster"};
+  Arguments arguments_;
+  SettingValues flags_;
+  std::string config_path_;
+  Action chosen_ = nullptr;
+};
+
+int report(const std::exception& error, ExitCode code) noexcept {
+  static_cast<void>(std::fputs(("doorbuster: " + printable(error.what()) + "\n").c_str(), stderr));
+  return static_cast<int>(code);
+}
+
+}  // namespace
+}  // namespace doorbuster
+
+int main(int argc, char** argv) {
+  using doorbuster::ExitCode;
+  try {
+    return static_cast<int>(doorbuster::CommandLine().run(argc, argv));
+  } catch (const doorbuster::Failure& failure) {
+    return doorbuster::report(failure, failure.code());
+  } catch (const std::exception& error) {
+    return doorbuster::report(error, ExitCode::failed);
+  }
+}

@@ -1,0 +1,185 @@
+// Every setting, and how its value is read.
+
+#include <fmt/core.h>
+
+#include <array>
+#include <stdexcept>
+
+#include "app/settings.h"
+#include "base/text.h"
+
+namespace doorbuster {
+namespace {
+
+using Text = const std::string&;
+using enum Setting::Flag;
+
+template <class T>
+T or_complain(std::optional<T> value, const char* complaint) {
+  if (!value) throw std::invalid_argument(complaint);
+  return std::move(*value);
+}
+
+int64_t number(Text text, int64_t least, int64_t most) {
+  const auto value = parse_number<int64_t>(trim(text));
+  if (value && *value >= least && *value <= most) return *value;
+  throw std::invalid_argument(fmt::format("must be a whole number from {} to {}", least, most));
+}
+
+size_t count(Text text, int64_t most) {
+  return static_cast<size_t>(number(text, 1, most));
+}
+
+HostAndPort address(Text text) {
+  return or_complain(HostAndPort::parse(trim(text)), "must be HOST:PORT, like 127.0.0.1:8080 or [::1]:8080");
+}
+
+std::string folder(Text text) {
+  if (text.empty()) throw std::invalid_argument("must name a folder");
+  return text;
+}
+
+std::string secret(Text text) {
+  if (text.size() < kMinSecretBytes)
+    throw std::invalid_argument(fmt::format("must have {} bytes or more", kMinSecretBytes));
+  return text;
+}
+
+std::string token(Text text) {
+  if (trim(text) != text || has_control_characters(text)) {
+    throw std::invalid_argument("must fit in an HTTP header: no line break, and no space at either end");
+  }
+  return secret(text);
+}
+
+std::string without_last_slash(std::string_view text) {
+  return std::string(text.ends_with('/') ? text.substr(0, text.size() - 1) : text);
+}
+
+// As a browser writes it in the Origin header.
+std::string origin(Text text) {
+  std::string result = without_last_slash(trim(text));
+  if (result == "*") return result;
+  for (char& c : result) c = to_lower(c);
+  const size_t scheme_end = result.find("://");
+  if (scheme_end == std::string::npos || scheme_end == 0 || result.size() == scheme_end + 3 ||
+      result.find_first_of("/?#*, ", scheme_end + 3) != std::string::npos || has_control_characters(result)) {
+    throw std::invalid_argument("must be * or an origin without a path, like https://shop.example");
+  }
+  const std::string_view usual_port = result.starts_with("https:") ? ":443" : ":80";
+  if (result.ends_with(usual_port)) result.resize(result.size() - usual_port.size());
+  return result;
+}
+
+std::string url(Text text) {
+  if (!text.starts_with("http://") && !text.starts_with("https://"))
+    throw std::invalid_argument("must be an http:// or https:// URL");
+  return without_last_slash(text);
+}
+
+constexpr auto kSettings =
+    std::to_array<Setting>(
+        {
+            {.key = "listen",
+             .placeholder = "HOST:PORT",
+             .fallback = "127.0.0.1:8080",
+             .help = "The buyer's port",
+             .apply = [](Settings& s, Text v) { s.listen = address(v); }},
+            {.key = "admin_listen",
+             .placeholder = "HOST:PORT",
+             .fallback = "127.0.0.1:8081",
+             .help = "The admin port; keep it off the internet",
+             .apply = [](Settings& s, Text v) { s.admin_listen = address(v); },
+             .flag = for_both},
+            {.key = "admin_url",
+             .placeholder = "URL",
+             .help = "The server's admin port, if it is on another machine",
+             .apply = [](Settings& s, Text v) { s.admin_url = url(v); },
+             .flag = for_commands},
+            {.key = "data",
+             .placeholder = "DIR",
+             .fallback = "doorbuster-data",
+             .help = "The data folder",
+             .apply = [](Settings& s, Text v) { s.data = folder(v); },
+             .flag = for_both},
+            {.key = "threads",
+             .placeholder = "N",
+             .help = "HTTP threads of the buyer's port (default: one a core)",
+             .apply = [](Settings& s, Text v) { s.threads = count(v, 256); }},
+            {.key = "queue_limit",
+             .placeholder = "N",
+             .fallback = "10000",
+             .help = "Undecided purchases per sale",
+             .apply = [](Settings& s, Text v) { s.queue_limit = count(v, 10'000'000); }},
+            {.key = "buyer_rate",
+             .placeholder = "N",
+             .fallback = "20",
+             .help = "Requests a second per buyer, with a burst of twice that; 0 is off",
+             .apply = [](Settings& s, Text v) { s.buyer_rate = number(v, 0, 1'000'000'000); }},
+            {.key = "address_rate",
+             .placeholder = "N",
+             .fallback = "0",
+             .help = "The same per client address",
+             .apply = [](Settings& s, Text v) { s.address_rate = number(v, 0, 1'000'000'000); }},
+            {.key = "trusted_proxy",
+             .placeholder = "CIDR",
+             .help = "Believe X-Forwarded-For from these addresses; repeatable",
+             .apply =
+                 [](Settings& s, Text v) {
+                   s.trusted_proxies.push_back(or_complain(AddressRange::parse(trim(v)),
+                                                           "must be an address or a range, like 10.0.0.0/8"));
+                 },
+             .is_list = true},
+            {.key = "allow_origin",
+             .placeholder = "ORIGIN",
+             .help = "Let pages of this origin call the buyer's port; repeatable",
+             .apply = [](Settings& s, Text v) { s.allowed_origins.push_back(origin(v)); },
+             .is_list = true},
+            {.key = "max_connections",
+             .placeholder = "N",
+             .fallback = "100000",
+             .help = "Connections to the buyer's port, if the descriptor limit allows",
+             .apply = [](Settings& s, Text v) { s.max_connections = count(v, 10'000'000); }},
+            {.key = "request_timeout_seconds",
+             .placeholder = "N",
+             .fallback = "10",
+             .help = "Time for a request to arrive whole",
+             .apply = [](Settings& s, Text v) { s.request_timeout = Seconds(number(v, 1, 3600)); }},
+            {.key = "idle_timeout_seconds",
+             .placeholder = "N",
+             .fallback = "75",
+             .help = "Time that a connection may idle; keep it above the proxy's",
+             .apply = [](Settings& s, Text v) { s.idle_timeout = Seconds(number(v, 1, 86400)); }},
+            {.key = "log_level",
+             .placeholder = "LEVEL",
+             .fallback = "info",
+             .help = "debug, info, warn or error",
+             .apply =
+                 [](Settings& s, Text v) {
+                   s.log_level = or_complain(from_name<log::Level>(v), "must be debug, info, warn or error");
+                 }},
+            {.key = "admin_token",
+             .apply = [](Settings& s, Text v) { s.admin_token.current = token(v); },
+             .flag = never,
+             .is_secret = true},
+            {.key = "admin_token_previous",
+             .apply = [](Settings& s, Text v) { s.admin_token.previous = token(v); },
+             .flag = never,
+             .is_secret = true},
+            {.key = "buyer_secret",
+             .apply = [](Settings& s, Text v) { s.buyer_secret.current = secret(v); },
+             .flag = never,
+             .is_secret = true},
+            {.key = "buyer_secret_previous",
+             .apply = [](Settings& s, Text v) { s.buyer_secret.previous = secret(v); },
+             .flag = never,
+             .is_secret = true},
+        });
+
+}  // namespace
+
+std::span<const Setting> all_settings() {
+  return kSettings;
+}
+
+}  // namespace doorbuster

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace doorbuster {
+
+using HashKey = std::array<uint64_t, 2>;
+
+// SipHash-1-3.
+uint64_t sip_hash(const HashKey& key, std::string_view bytes);
+
+// Under a key drawn at start-up, so that nobody can choose ids that collide in our tables.
+uint64_t keyed_hash(std::string_view bytes);
+
+// For standard maps keyed by strings from outside; looks up by string_view.
+struct KeyedHash {
+  using is_transparent = void;
+  size_t operator()(std::string_view text) const { return keyed_hash(text); }
+};
+
+}  // namespace doorbuster

@@ -1,0 +1,109 @@
+#include "base/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+
+namespace doorbuster {
+namespace {
+
+// How many bytes of a control character begin `text`; 0 if it begins with another character.
+size_t control_length(std::string_view text) {
+  const auto first = static_cast<uint8_t>(text[0]);
+  if (first < 0x20 || first == 0x7f) return 1;
+  return first == 0xc2 && text.size() > 1 && static_cast<uint8_t>(text[1]) < 0xa0 ? 2 : 0;
+}
+
+std::optional<char> hex_byte(std::string_view digits) {
+  uint8_t value = 0;
+  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value, 16);
+  if (digits.size() != 2 || error != std::errc{} || end != digits.end()) return std::nullopt;
+  return static_cast<char>(value);
+}
+
+}  // namespace
+
+void append_number(std::string& out, int64_t value) {
+  std::array<char, 20> digits{};
+  const char* end = std::to_chars(digits.begin(), digits.end(), value).ptr;
+  out.append(digits.data(), static_cast<size_t>(end - digits.data()));
+}
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view kBlanks = " \t\r\n";
+  const size_t first = text.find_first_not_of(kBlanks);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(kBlanks) - first + 1);
+}
+
+bool is_utf8(std::string_view text) {
+  constexpr std::array<uint32_t, 5> kLeastForLength{0, 0, 0x80, 0x800, 0x10000};
+  while (!text.empty()) {
+    const auto ones = static_cast<size_t>(std::countl_one(static_cast<uint8_t>(text[0])));
+    if (ones == 1 || ones > 4 || ones > text.size()) return false;
+    uint32_t point = static_cast<uint8_t>(text[0]) & (0x7fU >> ones);
+    for (size_t i = 1; i < ones; ++i) {
+      if (std::countl_one(static_cast<uint8_t>(text[i])) != 1) return false;
+      point = (point << 6U) | (static_cast<uint8_t>(text[i]) & 0x3fU);
+    }
+    if (point < kLeastForLength.at(ones) || point > 0x10ffff || (point >= 0xd800 && point < 0xe000))
+      return false;
+    text.remove_prefix(std::max<size_t>(ones, 1));
+  }
+  return true;
+}
+
+bool has_control_characters(std::string_view text, std::string_view allowed) {
+  for (; !text.empty(); text.remove_prefix(1)) {
+    if (control_length(text) > 0 && !allowed.contains(text[0])) return true;
+  }
+  return false;
+}
+
+std::string printable(std::string_view text) {
+  std::string out;
+  while (!text.empty()) {
+    const size_t length = control_length(text);
+    if (length == 0) {
+      out += text[0];
+    } else {
+      out += fmt::format("\\x{:02x}", static_cast<uint8_t>(text[length - 1]));
+    }
+    text.remove_prefix(length == 0 ? 1 : length);
+  }
+  return out;
+}
+
+std::string excerpt(std::string_view text) {
+  size_t length = 80;
+  if (text.size() <= length) return std::string(text);
+  while (length > 0 && (static_cast<uint8_t>(text[length]) & 0xc0U) == 0x80) --length;
+  return std::string(text.substr(0, length)) + "...";
+}
+
+std::string percent_decode(std::string_view text) {
+  std::string out;
+  while (!text.empty()) {
+    const auto escaped = text[0] == '%' ? hex_byte(text.substr(1, 2)) : std::nullopt;
+    out += escaped.value_or(text[0]);
+    text.remove_prefix(escaped ? 3 : 1);
+  }
+  return out;
+}
+
+std::string percent_encode(std::string_view text) {
+  std::string out;
+  for (const char c : text) {
+    if (is_alphanumeric(c) || std::string_view("-._~").contains(c)) {
+      out += c;
+    } else {
+      out += fmt::format("%{:02X}", static_cast<uint8_t>(c));
+    }
+  }
+  return out;
+}
+
+}  // namespace doorbuster

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <functional>
+#include <map>
+#include <set>
+#include <string_view>
+#include <unordered_map>
+
+#include "edge/view.h"
+#include "engine/engine.h"
+
+namespace doorbuster {
+
+// The sale that a request is about: by id, by number, or every sale if it has neither.
+struct SaleKey {
+  std::string id{};
+  SaleNumber number = 0;
+};
+
+// One HTTP thread's views and waiters. Nearly every request ends here, without a lock.
+class Edge {
+ public:
+  using Task = std::move_only_function<void()>;
+
+  // `post` runs a task on the edge's thread, and may be called from any.
+  Edge(Engine& engine, std::function<void(Task)> post);
+
+  // Refreshed, or nullptr if this node knows no such sale. Valid for the edge's lifetime.
+  View* find(std::string_view id);
+  View* find(SaleNumber number);
+
+  // Calls `then` once this thread's view has all that any node had acknowledged by now, and never
+  // if that takes until `give_up_at`.
+  void when_fresh(SaleKey sale, Deadline give_up_at, Task then);
+
+  // Calls `watcher` whenever the view changes.
+  void watch(View& view, View::Watcher watcher);
+
+ private:
+  struct Waiter {
+    PollNumber poll = 0;
+    SaleKey sale;
+    Deadline give_up_at;
+    Task then;
+  };
+
+  View* view_of(std::shared_ptr<Desk> desk);
+  bool is_fresh(const SaleKey& sale, PollNumber poll);
+  void nudge();
+  void catch_up();
+
+  Engine& engine_;
+  std::function<void(Task)> post_;
+  std::atomic<bool> nudged_{false};
+
+  std::map<const Desk*, View> views_;
+  std::unordered_map<std::string_view, View*> by_id_;  // only ids that the shop chose
+  std::set<View*> watched_;
+  std::deque<Waiter> waiters_;  // oldest first
+};
+
+}  // namespace doorbuster

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "base/hash.h"
+#include "engine/snapshot.h"
+
+namespace doorbuster {
+
+struct Letter {
+  Command command;
+  Done done;
+  Deadline sent_at;
+};
+
+// One batch's worth of an inbox, in the order in which it is decided.
+struct Mail {
+  std::vector<Letter> shop;    // payments and the operator
+  std::vector<Letter> buyers;  // cancellations and questions, then purchases
+  std::vector<Done> purges;
+
+  bool has_commands() const { return !shop.empty() || !buyers.empty(); }
+  bool empty() const { return !has_commands() && purges.empty(); }
+};
+
+// What waits for one sale's writer. Each kind of sender has a bounded lane of its own, so that no
+// crowd can keep a payment out. Thread-safe. A call that returns an error has not taken `done`.
+class Inbox {
+ public:
+  explicit Inbox(size_t queue_limit) : queue_limit_(queue_limit) {}
+
+  // A purchase joins its buyer's undecided one if it is the same, and is otherwise `busy`.
+  std::optional<Error> add(Command command, Done& done);
+  std::optional<Error> add_purge(Done& done);
+
+  // Whether the buyer has an undecided purchase: with this key, if one is given.
+  bool has_attempt(std::string_view buyer, std::string_view key = {}) const;
+  // Calls `done` once that purchase is decided, which may be at once.
+  void follow(std::string_view buyer, std::string_view key, Done done);
+
+  // Purchases that are queued or in a batch.
+  size_t undecided() const { return undecided_.load(std::memory_order_acquire); }
+  bool empty() const;
+  bool has_shop_mail() const;
+
+  Mail take();
+
+  static bool is_from_shop(const Command& command);
+
+ private:
+  struct Attempt {
+    std::string key;
+    ItemIndex item = 0;
+    Units quantity = 0;
+    Done sender;
+    std::vector<Done> followers{};
+  };
+  using Attempts = std::unordered_map<std::string, Attempt, KeyedHash, std::equal_to<>>;
+
+  std::optional<Error> add_purchase(Purchase purchase, Done& done);
+  void finish(const std::string& buyer, Answer answer);
+
+  size_t queue_limit_;
+  mutable std::mutex mutex_;
+  std::deque<Letter> shop_;
+  std::deque<Letter> errands_;  // buyers' commands other than purchases
+  std::deque<Letter> purchases_;
+  std::vector<Done> purges_;
+  Attempts attempts_;  // by buyer
+  std::atomic<size_t> undecided_{0};
+};
+
+}  // namespace doorbuster

@@ -1,0 +1,263 @@
+#include "engine/keeper.h"
+
+#include "base/crypto.h"
+#include "base/log.h"
+
+namespace doorbuster {
+namespace {
+
+constexpr auto kRestAfterFailure = 200ms;
+constexpr auto kRestWhenDamaged = 5s;
+constexpr auto kAwakeTime = 60s;
+// With a shared database even a refusal costs a read. Those that arrive within this time share one.
+constexpr auto kQuietTime = 10ms;
+
+double seconds_since(Deadline start) {
+  return std::chrono::duration<double>(Steady::now() - start).count();
+}
+
+void log_milestone(const std::string& sale, const Entry& entry) {
+  if (!entry.order && entry.type != EntryType::sale_sold_out) log::info("{}: {}", sale, name(entry.type));
+  if (entry.order && entry.type == EntryType::payment_refund_due) {
+    log::warn("{}: a refund is due on order {}", sale, entry.order->id.text());
+  }
+}
+
+}  // namespace
+
+Instant Keeper::now() const {
+  return std::max(node_.clock.now(), replica_ ? replica_->book().time() : Instant{});
+}
+
+Instant Keeper::next_turn() const {
+  if (unfinished_ || in_doubt_ || desk_->is_behind() || !mail_.empty() || desk_->inbox().has_shop_mail()) {
+    return rest_until_;
+  }
+  if (!desk_->inbox().empty()) return std::max(rest_until_, quiet_until_);
+  if (!replica_) return kNever;
+  if (stage_ != Stage::live) return last_mail_at_ + kAwakeTime;
+  return std::max(rest_until_, replica_->book().next_deadline(node_.health.up_since(node_.clock.now())));
+}
+
+void Keeper::take_turn(Store& store) {
+  const Instant clock_now = node_.clock.now();
+  // The clock may have been put back since these were set.
+  if (rest_until_ > clock_now + kRestWhenDamaged || quiet_until_ > clock_now + kQuietTime)
+    rest_until_ = quiet_until_ = {};
+  if (desk_->damaged() && clock_now < rest_until_) return turn_away(damaged_sale());
+  if (clock_now < next_turn()) return;
+
+  // Both are taken before the head is read, so the head is newer than either.
+  const PollNumber poll = desk_->behind_at();
+  if (mail_.empty()) mail_ = desk_->inbox().take();
+  if (mail_.has_commands()) last_mail_at_ = clock_now;
+
+  const bool knows_head = !node_.shares_database && replica_ && !unfinished_;
+  const auto head = knows_head ? Head{.tip = replica_->tip(), .stage = stage_} : store.head(desk_->number());
+  if (!head || (!knows_head && head->id != desk_->id())) {
+    log::error("{}: the database no longer has this sale", desk_->id());
+    node_.catalogue.retire(*desk_);
+    return node_.announce();
+  }
+  const bool unneeded = !mail_.has_commands() && (!replica_ || clock_now >= last_mail_at_ + kAwakeTime);
+  stage_ = head->stage;
+  if (stage_ >= Stage::purging || (stage_ == Stage::settled && (unneeded || !mail_.purges.empty()))) {
+    run_asleep(store, *head, poll);
+  } else {
+    run_live(store, *head, poll);
+  }
+}
+
+void Keeper::run_live(Store& store, const Head& head, PollNumber poll) {
+  if (stage_ == Stage::live) {
+    for (Done& done : std::exchange(mail_.purges, {})) {
+      done(Answer::failure({.code = Code::wrong_state, .detail = "only a settled sale can be purged"}));
+    }
+  }
+  // Catching up before locking keeps the lock short.
+  if (!reach(store, head)) return;
+  publish_book();
+  mark_caught_up(poll);
+  const Instant at = now();
+  auto verdicts = in_doubt_ ? std::nullopt
+                            : decide_without_writing(replica_->book(), mail_, at, node_.health.up_since(at));
+  if (!verdicts) return write_batch(store);
+  if (node_.shares_database && mail_.has_commands()) quiet_until_ = node_.clock.now() + kQuietTime;
+  answer(std::move(verdicts->outcomes));
+}
+
+bool Keeper::reach(Store& store, const Head& head) {
+  if (!replica_) replica_.emplace(desk_->number());
+  unfinished_ = true;
+  const Replica::Progress progress = replica_->catch_up(store, head.tip);
+  if (progress == Replica::Progress::forked) {
+    log::error("{}: the database has lost or rewritten entries up to {}; following the database", desk_->id(),
+               replica_->tip().seq);
+    replica_.reset();
+    withdraw_buyers();
+  }
+  unfinished_ = progress != Replica::Progress::there;
+  return !unfinished_;
+}
+
+void Keeper::write_batch(Store& store) {
+  const Deadline asked_at = Steady::now();
+  const auto head = store.lock(desk_->number());
+  node_.metrics.lock_wait_seconds.observe(seconds_since(asked_at));
+  if (!head || head->stage >= Stage::purging || !reach(store, *head)) {
+    unfinished_ = true;  // the next turn sorts it out, with the same mail
+    return store.release();
+  }
+  in_doubt_ = false;
+
+  const Instant at = std::max(store.now(), replica_->book().time());
+  const std::vector<Stock> stock_before = replica_->book().sale().stock;
+  Verdicts verdicts = decide_and_apply(*replica_, mail_, at, node_.health.up_since(at));
+  if (verdicts.entries.empty()) {
+    store.release();
+  } else {
+    const Deadline began_at = Steady::now();
+    const auto id = static_cast<BatchId>(random_number() >> 1U);
+    store.commit({.parent = replica_->tip(),
+                  .id = id,
+                  .entries = verdicts.entries,
+                  .stock_before = stock_before,
+                  .after = &replica_->book().sale()});
+    replica_->committed(id);
+    node_.metrics.commit_seconds.observe(seconds_since(began_at));
+    node_.metrics.batch_entries.observe(static_cast<double>(verdicts.entries.size()));
+  }
+  if (replica_->book().sale().settled_at) stage_ = Stage::settled;
+  // In this order: whoever hears an answer must find it in the snapshot too.
+  publish_book();
+  answer(std::move(verdicts.outcomes));
+  for (const Entry& entry : verdicts.entries) {
+    node_.metrics.entries.at(static_cast<size_t>(entry.type)).add();
+    log_milestone(desk_->id(), entry);
+  }
+}
+
+void Keeper::run_asleep(Store& store, Head head, PollNumber poll) {
+  replica_.reset();
+  if (head.stage == Stage::purging || (head.stage == Stage::settled && !mail_.purges.empty()))
+    head = purge_some(store);
+  stage_ = head.stage;
+  if (!published_ || published_->buyers || published_->tip != head.tip || published_->stage != head.stage) {
+    publish({.sale = store.summary(desk_->number()), .tip = head.tip, .stage = head.stage});
+  }
+  in_doubt_ = false;
+  unfinished_ = head.stage == Stage::purging;
+  mark_caught_up(poll);
+  if (head.stage < Stage::purging) return;
+
+  std::vector<Outcome> outcomes;
+  for (const auto* letters : {&mail_.shop, &mail_.buyers}) {
+    for (const Letter& letter : *letters) {
+      const Error taken{.code = Code::sale_exists,
+                        .detail = "a purged sale had this id, and ids are never reused"};
+      outcomes.push_back({.error = std::holds_alternative<Create>(letter.command) ? taken : sale_purged()});
+    }
+  }
+  answer(std::move(outcomes));
+  if (unfinished_) return;
+  for (Done& done : std::exchange(mail_.purges, {})) done({.outcome = {}, .snapshot = published_});
+}
+
+Head Keeper::purge_some(Store& store) {
+  auto head = store.lock(desk_->number());
+  if (!head || head->stage == Stage::live)
+    throw StoreError(StoreError::Kind::conflict, "the sale changed under a purge");
+  if (head->stage == Stage::settled) {
+    Sale summary = store.summary(desk_->number());
+    summary.purged_at = store.now();
+    store.commit_purge_start(summary);
+    head->stage = Stage::purging;
+  } else if (store.commit_purge_step(desk_->number())) {
+    log::info("{}: purged", desk_->id());
+    head->stage = Stage::purged;
+  }
+  return *head;
+}
+
+void Keeper::fail(const StoreError& error) {
+  const bool damaged = error.kind() == StoreError::Kind::damaged;
+  // There is no undo: a book that is ahead of the database is thrown away and folded again.
+  if (replica_ && (damaged || replica_->has_uncommitted())) {
+    in_doubt_ = in_doubt_ || !unfinished_;
+    if (!unfinished_ && !damaged) {
+      refuse_mail({.code = Code::outcome_unknown,
+                   .detail = "the store failed in mid-write: send the same request again"});
+    }
+    replica_.reset();
+    unfinished_ = true;
+    withdraw_buyers();
+  }
+  if (error.kind() != StoreError::Kind::unavailable) log::error("{}: {}", desk_->id(), error.what());
+  if (damaged) {
+    desk_->set_damaged(true);
+    rest_until_ = node_.clock.now() + kRestWhenDamaged;
+    node_.announce();
+  }
+  // Later mail may fare better if only a lock was wanting.
+  if (error.kind() == StoreError::Kind::conflict)
+    return refuse_mail(busy("the sale is locked by another node"));
+  turn_away(damaged ? damaged_sale() : busy("the store is failing"));
+}
+
+void Keeper::turn_away(const Error& error) {
+  for (refuse_mail(error); !(mail_ = desk_->inbox().take()).empty();) refuse_mail(error);
+  rest_until_ = std::max(rest_until_, node_.clock.now() + kRestAfterFailure);
+}
+
+void Keeper::fall_asleep() {
+  last_mail_at_ = {};
+}
+
+void Keeper::publish(Snapshot snapshot) {
+  desk_->publish(published_ = std::make_shared<const Snapshot>(std::move(snapshot)));
+  desk_->set_damaged(false);
+  node_.announce();
+}
+
+void Keeper::publish_book() {
+  auto buyers = in_doubt_ ? nullptr : replica_->buyers();
+  if (published_ && published_->tip == replica_->tip() && published_->buyers == buyers) return;
+  publish({.sale = replica_->book().sale(),
+           .tip = replica_->tip(),
+           .stage = stage_,
+           .buyers = std::move(buyers)});
+}
+
+// The last snapshot still serves pages, but no buyer is refused on its word.
+void Keeper::withdraw_buyers() {
+  if (!published_ || !published_->buyers) return;
+  publish({.sale = published_->sale, .tip = published_->tip, .stage = published_->stage});
+}
+
+void Keeper::mark_caught_up(PollNumber poll) {
+  if (!desk_->is_behind()) return;
+  desk_->mark_caught_up(poll);
+  node_.announce();
+}
+
+void Keeper::answer(std::vector<Outcome> outcomes) {
+  auto outcome = outcomes.begin();
+  for (auto* letters : {&mail_.shop, &mail_.buyers}) {
+    for (Letter& letter : *letters) {
+      const auto* purchase = std::get_if<Purchase>(&letter.command);
+      if (const auto& error = outcome->error; purchase != nullptr && error && is_decided(error->code)) {
+        node_.refusals.remember(RecentRefusals::attempt_id(desk_->number(), purchase->buyer, purchase->key),
+                                error->code);
+      }
+      letter.done({.outcome = std::move(*outcome++), .snapshot = published_});
+    }
+    letters->clear();
+  }
+}
+
+void Keeper::refuse_mail(const Error& error) {
+  answer(std::vector<Outcome>(mail_.shop.size() + mail_.buyers.size(), {.error = error}));
+  for (Done& done : std::exchange(mail_.purges, {})) done(Answer::failure(error));
+}
+
+}  // namespace doorbuster

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "store/store.h"
+
+namespace doorbuster {
+
+// The operator's reads. They go no further than `sale.seq`, and use short statements only.
+
+struct OrderPage {
+  std::vector<Order> orders;
+  std::optional<Seq> next;
+};
+
+Result<Order> read_order(Store& store, const Sale& sale, const OrderId& id);
+// Ignores query.until.
+OrderPage read_orders(Store& store, const Sale& sale, OrderQuery query);
+// May return fewer than `limit` if they are large.
+std::vector<Entry> read_ledger(Store& store, const Sale& sale, Seq after, Seq limit);
+
+}  // namespace doorbuster

@@ -1,0 +1,72 @@
+#include "engine/replica.h"
+
+#include <fmt/core.h>
+
+#include "base/check.h"
+#include "base/text.h"
+#include "sale/codec.h"
+
+namespace doorbuster {
+namespace {
+
+constexpr Seq kEntriesPerCall = 8192;
+
+[[noreturn]] void throw_damaged(const std::string& what) {
+  throw StoreError(StoreError::Kind::damaged, "the ledger is damaged: " + what);
+}
+
+}  // namespace
+
+void for_each_entry(const LedgerRow& row, SaleNumber sale, Seq after,
+                    const std::function<bool(Entry&)>& visit) {
+  std::string_view lines = row.entries;
+  for (Seq seq = row.first_seq; seq <= row.tip.seq; ++seq) {
+    const std::string_view line = take_until(lines, '\n');
+    if (seq <= after) continue;
+    auto entry = decode_entry(line, sale);
+    if (!entry) throw_damaged(fmt::format("entry {} cannot be read: {}", seq, entry.error()));
+    if (entry->seq != seq) throw_damaged(fmt::format("entry {} stands where {} belongs", entry->seq, seq));
+    if (!visit(*entry)) return;
+  }
+}
+
+Replica::Progress Replica::catch_up(Store& store, Tip target,
+                                    const std::function<void(const Entry&)>& inspect) {
+  const SaleNumber sale = book_.sale().number;
+  const Seq until = std::min(target.seq, tip_.seq + kEntriesPerCall);
+  const bool from_nothing = tip_.seq == 0;
+  while (tip_.seq < until) {
+    const std::vector<LedgerRow> rows = store.ledger(sale, tip_.seq, until);
+    if (rows.empty()) throw_damaged(fmt::format("entry {} is missing", tip_.seq + 1));
+    for (const LedgerRow& row : rows) {
+      if (row.first_seq > tip_.seq + 1) throw_damaged(fmt::format("entry {} is missing", tip_.seq + 1));
+      if (row.first_seq <= tip_.seq || row.parent != tip_.batch) {
+        if (!from_nothing) return Progress::forked;
+        throw_damaged(fmt::format("entry {} belongs to another history", row.first_seq));
+      }
+      for_each_entry(row, sale, tip_.seq, [&](const Entry& entry) {
+        if (const auto applied = apply(entry); !applied) throw_damaged(applied.error());
+        if (inspect) inspect(entry);
+        return true;
+      });
+      tip_ = row.tip;
+    }
+  }
+  if (tip_ == target) return Progress::there;
+  if (tip_.seq < target.seq) return Progress::partway;
+  if (!from_nothing) return Progress::forked;
+  throw_damaged("it does not end where the sale's row says");
+}
+
+void Replica::apply_own(const Entry& entry) {
+  if (const auto applied = apply(entry); !applied)
+    die(applied.error().c_str(), std::source_location::current());
+}
+
+std::expected<void, std::string> Replica::apply(const Entry& entry) {
+  auto applied = book_.apply(entry);
+  if (entry.order && entry.type == EntryType::order_reserved) BuyerFilter::add(buyers_, entry.order->buyer);
+  return applied;
+}
+
+}  // namespace doorbuster

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "base/check.h"
+#include "engine/buyer_filter.h"
+#include "sale/command.h"
+#include "sale/sale.h"
+#include "store/store.h"
+
+namespace doorbuster {
+
+// A sale as of a commit. Immutable, so any thread may read it.
+struct Snapshot {
+  Sale sale;
+  Tip tip;
+  Stage stage = Stage::live;
+  // Null while only the writer can say who has orders.
+  std::shared_ptr<const BuyerFilter> buyers;
+};
+
+struct Answer {
+  Outcome outcome;
+  std::shared_ptr<const Snapshot> snapshot{};  // at least as new as the outcome; may be null with an error
+
+  // For a command whose success always has one.
+  const Order& order() const { return present(outcome.order); }
+
+  static Answer failure(Error error) { return {.outcome = {.error = std::move(error)}}; }
+};
+
+// Called exactly once, on any thread.
+using Done = std::move_only_function<void(Answer)>;
+
+inline Error busy(std::string why) {
+  return {.code = Code::busy, .detail = std::move(why)};
+}
+
+inline Error damaged_sale() {
+  return busy("this sale's stored data is damaged: see the log and the audit");
+}
+
+}  // namespace doorbuster

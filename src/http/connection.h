@@ -1,0 +1,78 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "http/event_loop.h"
+#include "http/parser.h"
+#include "http/reply.h"
+
+namespace doorbuster::http {
+
+// One client. Its requests are handled one at a time, so pipelined ones are answered in order.
+class Connection final : public Reply, public EventLoop::Watcher {
+ public:
+  Connection(Worker& worker, uint32_t slot, Descriptor socket, const Address& peer);
+
+  [[nodiscard]] bool start();
+  void on_ready(uint32_t events) override;
+
+  const Request& request() const override { return request_; }
+  Deadline now() const override;
+  void send(const Response& response) override;
+  void send(const Problem& problem) override;
+  Ticket park(Wait wait, Deadline deadline, Continuation on_deadline) override;
+
+  bool is_parked(uint64_t serial) const { return state_ == State::parked && serial_ == serial; }
+  void resume(Continuation next);
+  // Ends a wait of this kind as if its deadline had come.
+  void hurry(Wait wait);
+
+  // Closes the connection if it has been idle, or slow to send or to take, for longer than allowed.
+  void enforce(Millis idle_timeout, Millis request_timeout);
+  void close();
+
+ private:
+  enum class State : uint8_t {
+    idle,       // between requests
+    reading,    // part of a request has come
+    handling,   // inside a handler
+    parked,     // waiting for a ticket or a deadline
+    finishing,  // the last response is going out
+    lingering,  // discarding input, since closing with input unread would destroy that response
+    closed,
+  };
+
+  void receive();
+  void handle(std::string_view& bytes);
+  void run(Continuation& step);
+  void refuse(const Problem& problem);
+  void advance();
+  void flush();
+  void finish();
+  void update_interest();
+  void enter(State state);
+  bool can_handle() const;
+
+  Worker& worker_;
+  uint32_t slot_;
+  Descriptor socket_;
+  Request request_;
+  Parser parser_;
+  std::string input_;   // received, and not yet used
+  std::string output_;  // not yet taken by the kernel
+  State state_ = State::idle;
+  Deadline since_;  // in this state, or since the client last took output
+  uint32_t interest_ = 0;
+  bool keep_alive_ = true;
+  bool input_ended_ = false;
+  bool expects_more_input_ = false;  // on a connection that we are ending
+
+  uint64_t serial_ = 0;
+  Wait wait_{};
+  std::optional<EventLoop::Timer> timer_;
+  Continuation on_deadline_;
+};
+
+}  // namespace doorbuster::http

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "http/request.h"
+#include "http/response.h"
+
+namespace doorbuster::http {
+
+// Lets pages on the listed origins ("*" for any) call this port.
+class Cors {
+ public:
+  explicit Cors(std::vector<std::string> origins = {}) : origins_(std::move(origins)) {}
+
+  bool is_preflight(const Request& request) const;
+  static Response preflight_response();
+
+  // For every response, errors too, or a page could not read why it was refused.
+  void append_headers(std::string& out, const Request& request) const;
+
+ private:
+  const std::string* allowed_origin(const Request& request) const;
+
+  std::vector<std::string> origins_;
+};
+
+}  // namespace doorbuster::http

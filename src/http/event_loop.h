@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <vector>
+
+#include "base/file.h"
+#include "base/time.h"
+
+namespace doorbuster::http {
+
+// Level-triggered epoll, timers and a mailbox, for one thread. Only post() may be called from others.
+class EventLoop {
+ public:
+  using Task = std::move_only_function<void()>;
+  using Timer = std::multimap<Deadline, Task>::iterator;
+
+  // Must outlive the round of events in which it stops watching: destroy it in a posted task.
+  class Watcher {
+   public:
+    virtual ~Watcher() = default;
+    virtual void on_ready(uint32_t events) = 0;
+  };
+
+  EventLoop();
+
+  // False if the kernel is out of memory. Closing the descriptor ends the watch.
+  [[nodiscard]] bool watch(int fd, uint32_t events, Watcher* watcher);
+  void change(int fd, uint32_t events, Watcher* watcher);
+
+  Timer at(Deadline when, Task task) { return timers_.emplace(when, std::move(task)); }
+  // Only before it has fired.
+  void cancel(Timer timer) { timers_.erase(timer); }
+
+  // Runs after this round's events and before its timers.
+  void post(Task task);
+
+  void run();
+  void stop() { stopped_ = true; }
+
+  // As of the start of this round.
+  Deadline now() const { return now_; }
+
+ private:
+  int wait_ms() const;
+  void run_posted();
+  void run_timers();
+
+  Descriptor epoll_;
+  Descriptor doorbell_;
+  std::multimap<Deadline, Task> timers_;
+  Deadline now_ = Steady::now();
+  bool stopped_ = false;
+
+  std::mutex mutex_;
+  std::vector<Task> posted_;
+  std::vector<Task> running_;
+};
+
+}  // namespace doorbuster::http

@@ -1,0 +1,159 @@
+// How orders are made, paid, cancelled, extended and refunded.
+
+#include <fmt/core.h>
+
+#include "sale/book.h"
+
+namespace doorbuster {
+namespace {
+
+constexpr auto kMaxExtension = 24h;
+
+Decision repeat_of(Order order) {
+  return {.outcome = {.order = std::move(order), .replayed = true}};
+}
+
+Decision wrong_status(std::string_view wish, const Order& order) {
+  return Decision::refuse(Code::wrong_state,
+                          fmt::format("cannot {} an order that is {}", wish, name(order.status)));
+}
+
+Decision too_many_payments() {
+  return Decision::refuse(Code::wrong_state,
+                          fmt::format("the order already has {} payments, the limit", Order::kMaxPayments));
+}
+
+}  // namespace
+
+Decision Book::judge(const Purchase& purchase, Moment moment) const {
+  if (auto earlier = orders_.find(purchase.buyer, purchase.key)) {
+    if (earlier->item == purchase.item && earlier->quantity == purchase.quantity)
+      return repeat_of(std::move(*earlier));
+    return Decision::refuse(Code::key_reused,
+                            "this Idempotency-Key made an order with another sku or quantity");
+  }
+  if (purchase.item >= sale_.stock.size())
+    return Decision::refuse(invalid_field("sku", "names no item of this sale"));
+  if (auto why = sale_.refusal(purchase, orders_.standing(purchase.buyer))) {
+    const bool at_limit = why->code == Code::limit_reached;
+    Decision decision = Decision::refuse(std::move(*why));
+    if (at_limit) decision.outcome.orders = orders_.of_buyer(purchase.buyer, kMaxOrdersShown);
+    return decision;
+  }
+  const OrderFacts facts{.id = {.sale = sale_.number, .seq = sale_.seq + 1, .nonce = moment.random},
+                         .created_at = moment.now,
+                         .expires_at = moment.now + sale_.terms->hold,
+                         .amount = sale_.terms->items[purchase.item].price * purchase.quantity,
+                         .quantity = purchase.quantity,
+                         .item = purchase.item,
+                         .status = OrderStatus::reserved};
+  return change_order(EntryType::order_reserved, {facts, purchase.buyer, purchase.key, {}}, moment.now);
+}
+
+std::optional<RefundReason> Book::why_unpayable(const Order& order) const {
+  switch (order.status) {
+    case OrderStatus::reserved: return std::nullopt;
+    case OrderStatus::cancelled: return RefundReason::cancelled;
+    case OrderStatus::paid:
+    case OrderStatus::refunded: return RefundReason::duplicate;
+    case OrderStatus::expired: break;
+  }
+  if (sale_.settled_at) return RefundReason::settled;
+  if (sale_.stock[order.item].available < order.quantity) return RefundReason::no_stock;
+  if (orders_.standing(order.buyer).units + order.quantity > sale_.terms->limit_per_buyer)
+    return RefundReason::limit;
+  return std::nullopt;
+}
+
+Decision Book::judge(const Pay& pay, Moment moment) const {
+  auto order = find_order(pay.order);
+  if (!order) return Decision::refuse(no_such_order());
+  if (order->find_payment(pay.ref) != nullptr) return repeat_of(std::move(*order));
+  if (order->payments.size() >= Order::kMaxPayments) return too_many_payments();
+  const auto reason = why_unpayable(*order);
+  if (!reason) order->status = OrderStatus::paid;
+  order->payments.push_back({.ref = pay.ref,
+                             .at = moment.now,
+                             .outcome = reason ? PaymentOutcome::refund_due : PaymentOutcome::paid,
+                             .reason = reason,
+                             .paid_the_order = !reason});
+  return change_order(reason ? EntryType::payment_refund_due : EntryType::order_paid, std::move(*order),
+                      moment.now, pay.ref);
+}
+
+Decision Book::judge(const Refund& refund, Moment moment) const {
+  auto order = find_order(refund.order);
+  if (!order) return Decision::refuse(no_such_order());
+  Payment* payment = order->find_payment(refund.ref);
+  if (payment == nullptr) {
+    // The refund overtook its payment's notice, which must then pay nothing.
+    if (order->payments.size() >= Order::kMaxPayments) return too_many_payments();
+    payment = &order->payments.emplace_back(Payment{.ref = refund.ref, .at = moment.now});
+  }
+  const bool refunds = payment->outcome != PaymentOutcome::refunded;
+  const bool restocks = refund.restock && payment->paid_the_order && !order->restocked;
+  if (!refunds && !restocks) return repeat_of(std::move(*order));
+  if (restocks && sale_.settled_at) {
+    return Decision::refuse(Code::wrong_state,
+                            "the sale is settled, so its counts are frozen: refund without restock");
+  }
+  payment->outcome = PaymentOutcome::refunded;
+  payment->reason.reset();
+  EntryType type = EntryType::payment_refunded;
+  if (payment->paid_the_order) {
+    type = refunds ? EntryType::order_refunded : EntryType::stock_changed;
+    order->status = OrderStatus::refunded;
+    order->restocked = order->restocked || restocks;
+  }
+  return change_order(type, std::move(*order), moment.now, refund.ref);
+}
+
+Decision Book::judge(const Cancel& cancel, Moment moment) const {
+  auto order = find_order(cancel.order);
+  if (!order || (cancel.buyer && *cancel.buyer != order->buyer)) return Decision::refuse(no_such_order());
+  if (order->lapsed()) return repeat_of(std::move(*order));
+  if (order->status != OrderStatus::reserved) return wrong_status("cancel", *order);
+  if (cancel.buyer && !sale_.terms_of(*order).buyer_can_cancel) {
+    return Decision::refuse(Code::wrong_state, "only the shop can cancel this order");
+  }
+  order->status = OrderStatus::cancelled;
+  return change_order(EntryType::order_cancelled, std::move(*order), moment.now);
+}
+
+Decision Book::judge(const Extend& extend, Moment moment) const {
+  auto order = find_order(extend.order);
+  if (!order) return Decision::refuse(no_such_order());
+  if (order->status != OrderStatus::reserved) return wrong_status("extend", *order);
+  if (extend.expires_at == order->expires_at) return repeat_of(std::move(*order));
+  // From the first deadline, or repeated calls could hold a unit for ever.
+  const Instant latest = order->created_at + sale_.terms_of(*order).hold + kMaxExtension;
+  if (extend.expires_at < order->expires_at || extend.expires_at > latest) {
+    return Decision::refuse(
+        invalid_field("expires_at", fmt::format("must lie between the order's deadline, {}, and {}",
+                                                format_time(order->expires_at), format_time(latest))));
+  }
+  order->expires_at = extend.expires_at;
+  return change_order(EntryType::order_extended, std::move(*order), moment.now);
+}
+
+Decision Book::judge(const FindOrder& find, Moment /*moment*/) const {
+  return {.outcome = {.order = orders_.find(find.buyer, find.key)}};
+}
+
+Decision Book::judge(const ListOrders& list, Moment /*moment*/) const {
+  return {.outcome = {.orders = orders_.of_buyer(list.buyer, kMaxOrdersShown)}};
+}
+
+std::optional<Order> Book::find_order(const OrderId& id) const {
+  auto order = orders_.find(id.seq);
+  if (order && order->id != id) order.reset();
+  return order;
+}
+
+Decision Book::change_order(EntryType type, Order order, Instant now, std::string ref) const {
+  Decision decision{.outcome = {.order = order}};
+  decision.entry.emplace(order_entry(type, std::move(order), now)).ref = std::move(ref);
+  return decision;
+}
+
+}  // namespace doorbuster

@@ -1,0 +1,111 @@
+// What the operator may do to a sale.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sale/book.h"
+
+namespace doorbuster {
+namespace {
+
+Instant draw_opening(const Terms& terms, Moment moment) {
+  const auto window = static_cast<uint64_t>(Millis(terms.start_jitter).count());
+  if (window == 0 || terms.starts_at <= moment.now) return terms.starts_at;
+  return terms.starts_at + Millis(moment.random % window);
+}
+
+std::optional<Error> schedule_fault(const Terms& terms, std::optional<Instant> opened_at) {
+  if (terms.ends_at <= std::min(terms.starts_at, opened_at.value_or(kNever))) {
+    return invalid_field("ends_at", "must be later than starts_at");
+  }
+  if (!opened_at && terms.starts_at + terms.start_jitter >= terms.ends_at) {
+    return invalid_field("start_jitter_seconds", "must be shorter than the sale");
+  }
+  return std::nullopt;
+}
+
+Decision wrong_phase(std::string_view wish, Phase phase) {
+  return Decision::refuse(Code::wrong_state, fmt::format("cannot {}: the sale is {}", wish, name(phase)));
+}
+
+}  // namespace
+
+Decision Book::judge(const Create& create, Moment moment) const {
+  if (sale_.exists()) {
+    if (same_document(*first_terms_, *create.terms)) return {.outcome = {.replayed = true}};
+    return Decision::refuse(Code::sale_exists, "a different sale has this id, and ids are never reused");
+  }
+  if (auto fault = schedule_fault(*create.terms, std::nullopt)) return Decision::refuse(std::move(*fault));
+  if (create.terms->ends_at <= moment.now)
+    return Decision::refuse(invalid_field("ends_at", "has already passed"));
+  Entry entry = next_entry(EntryType::sale_created, moment.now);
+  entry.terms = create.terms;
+  entry.opens_at = draw_opening(*create.terms, moment);
+  return {.entry = std::move(entry)};
+}
+
+Decision Book::judge(const Change& change, Moment moment) const {
+  const Terms& old = *sale_.terms;
+  auto terms = patch_terms(old, *change.patch);
+  if (!terms) return Decision::refuse(std::move(terms.error()));
+  if (*terms == old) return {};
+  const bool start_moves = terms->starts_at != old.starts_at;
+  if (start_moves && sale_.phase != Phase::scheduled) return wrong_phase("change starts_at", sale_.phase);
+  if (terms->ends_at != old.ends_at && sale_.phase == Phase::ended)
+    return wrong_phase("change ends_at", sale_.phase);
+  if (auto fault = schedule_fault(*terms, sale_.opened_at)) return Decision::refuse(std::move(*fault));
+
+  Entry entry = next_entry(EntryType::sale_changed, moment.now);
+  const bool redraw = start_moves || terms->start_jitter != old.start_jitter;
+  entry.opens_at = redraw ? draw_opening(*terms, moment) : sale_.opens_at;
+  entry.terms = std::make_shared<const Terms>(std::move(*terms));
+  return {.entry = std::move(entry)};
+}
+
+Decision Book::judge(const Start& /*start*/, Moment moment) const {
+  if (sale_.phase == Phase::ended) return wrong_phase("start", sale_.phase);
+  if (sale_.phase != Phase::scheduled) return {};
+  return {.entry = next_entry(EntryType::sale_opened, moment.now)};
+}
+
+Decision Book::judge(const Pause& /*pause*/, Moment moment) const {
+  if (sale_.phase == Phase::paused) return {};
+  if (sale_.phase != Phase::open) return wrong_phase("pause", sale_.phase);
+  return {.entry = next_entry(EntryType::sale_paused, moment.now)};
+}
+
+Decision Book::judge(const Resume& /*resume*/, Moment moment) const {
+  if (sale_.phase == Phase::open) return {};
+  if (sale_.phase != Phase::paused) return wrong_phase("resume", sale_.phase);
+  return {.entry = next_entry(EntryType::sale_resumed, moment.now)};
+}
+
+Decision Book::judge(const End& /*end*/, Moment moment) const {
+  if (sale_.phase == Phase::ended) return {};
+  return {.entry = next_entry(EntryType::sale_ended, moment.now)};
+}
+
+Decision Book::judge(const AddStock& add, Moment moment) const {
+  if (const auto earlier = stock_changes_.find(add.key); earlier != stock_changes_.end()) {
+    if (earlier->second.item == add.item && earlier->second.delta == add.delta)
+      return {.outcome = {.replayed = true}};
+    return Decision::refuse(Code::key_reused,
+                            "this Idempotency-Key already changed stock with another sku or delta");
+  }
+  if (sale_.settled_at)
+    return Decision::refuse(Code::wrong_state, "the sale is settled, so its counts are frozen");
+  const Stock& stock = sale_.stock.at(add.item);
+  if (stock.available + add.delta < 0) {
+    return Decision::refuse(Code::not_enough_stock, fmt::format("only {} units are free", stock.available));
+  }
+  if (stock.total + add.delta > kMaxUnits) {
+    return Decision::refuse(invalid_field("delta", fmt::format("would take the total past {}", kMaxUnits)));
+  }
+  Entry entry = next_entry(EntryType::stock_changed, moment.now);
+  entry.move = {.item = add.item, .from = stock.available, .to = stock.available + add.delta};
+  entry.ref = add.key;
+  return {.entry = std::move(entry)};
+}
+
+}  // namespace doorbuster

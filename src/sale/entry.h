@@ -1,0 +1,60 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "sale/order.h"
+#include "sale/terms.h"
+
+namespace doorbuster {
+
+enum class EntryType : uint8_t {
+  sale_created,
+  sale_changed,
+  sale_opened,
+  sale_paused,
+  sale_resumed,
+  sale_sold_out,
+  sale_ended,
+  sale_settled,
+  stock_changed,
+  order_reserved,
+  order_extended,
+  order_paid,
+  order_cancelled,
+  order_expired,
+  order_refunded,
+  payment_refund_due,
+  payment_refunded,
+};
+
+constexpr auto names_of(EntryType /*tag*/) {
+  return std::to_array<std::string_view>(
+      {"sale.created", "sale.changed", "sale.opened", "sale.paused", "sale.resumed", "sale.sold_out",
+       "sale.ended", "sale.settled", "stock.changed", "order.reserved", "order.extended", "order.paid",
+       "order.cancelled", "order.expired", "order.refunded", "payment.refund_due", "payment.refunded"});
+}
+
+// An item's available units, before and after.
+struct StockMove {
+  ItemIndex item = 0;
+  Units from = 0;
+  Units to = 0;
+
+  bool operator==(const StockMove&) const = default;
+};
+
+// One fact in a sale's ledger.
+struct Entry {
+  Seq seq = 0;
+  EntryType type{};
+  Instant at{};
+  std::shared_ptr<const Terms> terms{};  // sale.created and sale.changed
+  Instant opens_at{};                    // with `terms`: the start plus its jitter, which is secret
+  std::optional<Order> order{};          // as it stands after this entry
+  std::optional<StockMove> move{};
+  std::string ref{};  // the payment's reference, or a stock change's Idempotency-Key
+};
+
+}  // namespace doorbuster

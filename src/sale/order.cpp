@@ -1,0 +1,52 @@
+#include "sale/order.h"
+
+#include <algorithm>
+
+namespace doorbuster {
+namespace {
+
+constexpr std::string_view kDigits = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
+constexpr size_t kSaleDigits = 5;
+constexpr size_t kSeqDigits = 8;
+constexpr size_t kNonceDigits = 13;
+
+void append_digits(std::string& out, uint64_t value, size_t count) {
+  while (count-- > 0) out += kDigits[(value >> (5 * count)) & 31U];
+}
+
+std::optional<uint64_t> read_digits(std::string_view text) {
+  uint64_t value = 0;
+  for (const char c : text) {
+    const size_t digit = kDigits.find(c);
+    if (digit == std::string_view::npos || value >> 59U != 0) return std::nullopt;
+    value = (value << 5U) | digit;
+  }
+  return value;
+}
+
+}  // namespace
+
+std::string OrderId::text() const {
+  std::string out;
+  out.reserve(kSaleDigits + kSeqDigits + kNonceDigits);
+  append_digits(out, static_cast<uint64_t>(sale), kSaleDigits);
+  append_digits(out, static_cast<uint64_t>(seq), kSeqDigits);
+  append_digits(out, nonce, kNonceDigits);
+  return out;
+}
+
+std::optional<OrderId> OrderId::parse(std::string_view text) {
+  if (text.size() != kSaleDigits + kSeqDigits + kNonceDigits) return std::nullopt;
+  const auto sale = read_digits(text.substr(0, kSaleDigits));
+  const auto seq = read_digits(text.substr(kSaleDigits, kSeqDigits));
+  const auto nonce = read_digits(text.substr(kSaleDigits + kSeqDigits));
+  if (!sale || !seq || !nonce) return std::nullopt;
+  return OrderId{.sale = static_cast<SaleNumber>(*sale), .seq = static_cast<Seq>(*seq), .nonce = *nonce};
+}
+
+Payment* Order::find_payment(std::string_view ref) {
+  const auto found = std::ranges::find(payments, ref, &Payment::ref);
+  return found == payments.end() ? nullptr : &*found;
+}
+
+}  // namespace doorbuster

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "sale/order.h"
+#include "sale/sale.h"
+
+namespace doorbuster {
+
+// A sale's orders in memory, packed, and indexed by entry number, by buyer and by buyer and key.
+class OrderTable {
+ public:
+  OrderTable();
+  OrderTable(OrderTable&&) noexcept;
+  OrderTable& operator=(OrderTable&&) noexcept;
+  ~OrderTable();
+
+  size_t size() const;
+
+  // Valid until the table changes. Nullptr if that entry made no order.
+  const OrderFacts* facts(Seq seq) const;
+
+  std::optional<Order> find(Seq seq) const;
+  std::optional<Order> find(std::string_view buyer, std::string_view key) const;
+  // The first order made after entry `after`.
+  std::optional<Order> next(Seq after) const;
+  // The buyer's newest `limit` orders, oldest first.
+  std::vector<Order> of_buyer(std::string_view buyer, size_t limit) const;
+  Standing standing(std::string_view buyer) const;
+
+  // Adds an order that is newer than all others. False if its buyer has used the key.
+  [[nodiscard]] bool add(const Order& order);
+  // Replaces an order's facts and payments. Payments are never removed.
+  void update(const Order& order);
+
+ private:
+  struct Tables;
+  std::unique_ptr<Tables> tables_;
+};
+
+}  // namespace doorbuster

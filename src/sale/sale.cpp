@@ -1,0 +1,75 @@
+#include "sale/sale.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/check.h"
+
+namespace doorbuster {
+
+const OrderTerms& Sale::terms_of(const OrderFacts& order) const {
+  const auto later = std::ranges::upper_bound(*order_terms, order.id.seq, {}, &OrderTerms::since);
+  check(later != order_terms->begin(), "an order is younger than its sale");
+  return *(later - 1);
+}
+
+std::optional<Error> Sale::closed() const {
+  switch (phase) {
+    case Phase::scheduled: return Error{.code = Code::not_started, .detail = "the sale has not started"};
+    case Phase::paused: return Error{.code = Code::paused, .detail = "the sale is paused"};
+    case Phase::ended: return Error{.code = Code::ended, .detail = "the sale has ended"};
+    case Phase::open: break;
+  }
+  return std::nullopt;
+}
+
+std::optional<Error> Sale::refusal(const Purchase& purchase, Standing buyer) const {
+  if (terms->members_only && !purchase.is_member) return members_only();
+  if (Money amount = 0;
+      __builtin_mul_overflow(terms->items[purchase.item].price, purchase.quantity, &amount) ||
+      amount > kMaxMoney) {
+    return invalid_field("quantity", fmt::format("times the price must not exceed {}", kMaxMoney));
+  }
+  if (purchase.path_expired) {
+    return Error{.code = Code::path_expired, .detail = "the path has expired: ask for a new one"};
+  }
+  if (auto why = closed()) return why;
+  if (buyer.lapses >= terms->lapses_per_buyer) {
+    return Error{.code = Code::limit_reached,
+                 .detail = fmt::format("{} of your orders were cancelled or expired", buyer.lapses)};
+  }
+  if (buyer.units + purchase.quantity > terms->limit_per_buyer) {
+    return Error{.code = Code::limit_reached,
+                 .detail = fmt::format("the limit is {} per buyer, and you have {}", terms->limit_per_buyer,
+                                       buyer.units)};
+  }
+  const Stock& item = stock[purchase.item];
+  if (item.available == 0) {
+    return Error{.code = Code::sold_out, .detail = "no unit is free", .may_return = item.held > 0};
+  }
+  if (item.available < purchase.quantity) {
+    return Error{.code = Code::not_enough_stock,
+                 .detail = fmt::format("fewer than {} units are free", purchase.quantity)};
+  }
+  return std::nullopt;
+}
+
+Error members_only() {
+  return {.code = Code::not_eligible,
+          .detail = "the sale is for members: the token needs its id as the sale claim"};
+}
+
+Error no_such_sale() {
+  return {.code = Code::not_found, .detail = "there is no such sale"};
+}
+
+Error no_such_order() {
+  return {.code = Code::not_found, .detail = "there is no such order"};
+}
+
+Error sale_purged() {
+  return {.code = Code::purged, .detail = "the sale's orders and ledger have been purged"};
+}
+
+}  // namespace doorbuster

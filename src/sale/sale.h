@@ -1,0 +1,98 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/error.h"
+#include "sale/order.h"
+#include "sale/terms.h"
+
+namespace doorbuster {
+
+enum class Phase : uint8_t { scheduled, open, paused, ended };
+constexpr auto names_of(Phase /*tag*/) {
+  return std::to_array<std::string_view>({"scheduled", "open", "paused", "ended"});
+}
+
+enum class ItemStatus : uint8_t { available, all_held, sold_out };
+constexpr auto names_of(ItemStatus /*tag*/) {
+  return std::to_array<std::string_view>({"available", "all_held", "sold_out"});
+}
+
+struct Stock {
+  Units total = 0;
+  Units available = 0;
+  Units held = 0;
+  Units sold = 0;
+
+  bool operator==(const Stock&) const = default;
+
+  ItemStatus status() const {
+    if (available > 0) return ItemStatus::available;
+    return held > 0 ? ItemStatus::all_held : ItemStatus::sold_out;
+  }
+};
+
+// What an order keeps when the sale is edited, kept once per edit and not once per order.
+struct OrderTerms {
+  Seq since = 0;
+  std::string checkout_url;
+  Seconds hold{};
+  Seconds grace{};
+  bool buyer_can_cancel = false;
+
+  bool operator==(const OrderTerms&) const = default;
+};
+
+struct Purchase {
+  std::string buyer;
+  std::string key;
+  ItemIndex item = 0;
+  Units quantity = 1;
+  bool is_member = false;     // the token names this sale
+  bool path_expired = false;  // judged here because a replay outranks it
+};
+
+// What a buyer already has in a sale.
+struct Standing {
+  Units units = 0;
+  int64_t lapses = 0;
+};
+
+// A sale as of entry `seq`, less its orders: small enough to copy for every batch.
+struct Sale {
+  SaleNumber number = 0;
+  Seq seq = 0;
+  std::shared_ptr<const Terms> terms;  // null until it is created
+  std::shared_ptr<const std::vector<OrderTerms>> order_terms;
+  std::vector<Stock> stock;  // by ItemIndex
+  Phase phase = Phase::scheduled;
+  Instant created_at;
+  Instant opens_at;  // secret
+  std::optional<Instant> opened_at;
+  std::optional<Instant> ended_at;
+  std::optional<Instant> settled_at;
+  std::optional<Instant> purged_at;
+
+  bool exists() const { return terms != nullptr; }
+  bool visible(Instant now) const {
+    return exists() && (!terms->visible_from || now >= *terms->visible_from);
+  }
+  const OrderTerms& terms_of(const OrderFacts& order) const;
+
+  // Why nobody can buy now, if so.
+  std::optional<Error> closed() const;
+
+  // Why a purchase that is no replay fails, if it does. The book and the HTTP threads both ask
+  // here, so they cannot disagree.
+  std::optional<Error> refusal(const Purchase& purchase, Standing buyer) const;
+};
+
+Error members_only();
+Error no_such_sale();
+Error no_such_order();
+Error sale_purged();
+
+}  // namespace doorbuster

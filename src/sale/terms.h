@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/error.h"
+#include "base/time.h"
+
+namespace doorbuster {
+
+struct Json;
+class JsonWriter;
+
+using Money = int64_t;       // in the currency's minor unit
+using Units = int64_t;       // of stock
+using ItemIndex = uint32_t;  // a sale's items never change places
+
+inline constexpr Money kMaxMoney = (int64_t{1} << 53) - 1;  // the last integer that JavaScript keeps exact
+inline constexpr Units kMaxUnits = 1'000'000'000;
+inline constexpr size_t kMaxItems = 1000;
+
+struct Item {
+  std::string sku;
+  std::string title;
+  Money price = 0;
+  std::optional<Money> list_price;
+  Units stock = 0;       // as created; the book has today's counts
+  std::string metadata;  // compact JSON, or empty
+
+  bool operator==(const Item&) const = default;
+};
+
+// A sale as the shop describes it. Empty strings are absent fields.
+struct Terms {
+  std::string id;
+  std::string title;
+  std::string currency;
+  std::string description;
+  std::string image_url;
+  std::string login_url;
+  std::string checkout_url;
+  std::string metadata;
+  Instant starts_at;
+  Instant ends_at;
+  std::optional<Instant> visible_from;
+  bool members_only = false;
+  bool buyer_can_cancel = true;
+  Units limit_per_buyer = 1;
+  int64_t lapses_per_buyer = 3;
+  Seconds hold = 1800s;
+  Seconds grace = 30s;
+  Seconds start_jitter = 0s;
+  Seconds settle_after = 3600s;
+  std::vector<Item> items;
+
+  bool operator==(const Terms&) const = default;
+
+  // An empty `sku` means the only item.
+  Result<ItemIndex> find_item(std::string_view sku) const;
+};
+
+// Rules for Fields::text.
+std::string_view id_rule(std::string_view text);   // sale ids and SKUs
+std::string_view key_rule(std::string_view text);  // idempotency keys and payment references
+
+// These check each field by itself; how the times relate to each other and to now is the book's to judge.
+Result<Terms> parse_terms(const Json& document);
+Result<Terms> patch_terms(Terms terms, const Json& patch);
+
+// The document that parse_terms reads.
+void write_terms(JsonWriter& out, const Terms& terms);
+// Its parts, for replies that add members of their own.
+void write_sale_fields(JsonWriter& out, const Terms& terms);
+void write_item_fields(JsonWriter& out, const Item& item);
+
+// Equal, whatever the order of the keys in their metadata.
+bool same_document(const Terms& a, const Terms& b);
+
+}  // namespace doorbuster

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+
+#include "store/sql.h"
+#include "store/store.h"
+
+namespace doorbuster {
+
+class SqlStore final : public Store {
+ public:
+  explicit SqlStore(std::unique_ptr<Sql> sql) : sql_(std::move(sql)) {}
+
+  void ensure_ready() override { sql_->ensure_ready(); }
+  void begin_snapshot() override { sql_->execute(sql_->dialect().begin_snapshot); }
+  void release() noexcept override { sql_->rollback(); }
+
+  // sql_store_reads.cpp
+  Heads heads(int64_t revision) override;
+  std::optional<Head> head(SaleNumber sale) override { return read_head(sale, ""); }
+  std::optional<SaleNumber> find_sale(std::string_view id) override;
+  Sale summary(SaleNumber sale) override;
+  std::vector<LedgerRow> ledger(SaleNumber sale, Seq after, Seq until) override;
+  std::vector<Order> orders(const Sale& sale, const OrderQuery& query) override;
+  std::vector<Stock> stock(SaleNumber sale) override;
+  Instant now() override;
+
+  // sql_store_writes.cpp
+  SaleNumber register_sale(std::string_view id) override;
+  std::optional<Head> lock(SaleNumber sale) override;
+  void commit(const Batch& batch) override;
+  void commit_purge_start(const Sale& summary) override;
+  bool commit_purge_step(SaleNumber sale) override;
+
+ private:
+  std::optional<Head> read_head(SaleNumber sale, std::string_view suffix);
+
+  int64_t next_revision();
+  void write_ledger(const Batch& batch);
+  void write_orders(const Batch& batch);
+  void write_head(const Batch& batch);
+  void write_summary(const Sale& sale, Stage stage);
+  void write_stock(const Batch& batch);
+
+  std::unique_ptr<Sql> sql_;
+};
+
+}  // namespace doorbuster

@@ -1,0 +1,139 @@
+#include <fmt/core.h>
+
+#include "sale/codec.h"
+#include "store/sql_store.h"
+
+namespace doorbuster {
+namespace {
+
+constexpr std::string_view kSelectHead = "SELECT number, id, seq, batch, stage FROM doorbuster_sales";
+
+Head to_head(const Row& row) {
+  return {.number = row.integer(0),
+          .id = std::string(row.text(1)),
+          .tip = {.seq = row.integer(2), .batch = row.integer(3)},
+          .stage = static_cast<Stage>(row.integer(4))};
+}
+
+[[noreturn]] void throw_damaged(const std::string& what) {
+  throw StoreError(StoreError::Kind::damaged, what);
+}
+
+Order to_order(const Row& row, const Sale& sale) {
+  const auto id = OrderId::parse(row.text(1));
+  const auto item = sale.terms->find_item(row.text(3));
+  const auto status = from_name<OrderStatus>(row.text(6));
+  auto payments = decode_payments(row.text(10));
+  if (!id || id->seq != row.integer(0) || !item || !status || !payments) {
+    throw_damaged(fmt::format("the row of order {} is malformed", row.text(1)));
+  }
+  return {{.id = *id,
+           .created_at = from_unix_ms(row.integer(8)),
+           .expires_at = from_unix_ms(row.integer(9)),
+           .amount = row.integer(5),
+           .quantity = row.integer(4),
+           .item = *item,
+           .status = *status,
+           .restocked = row.integer(7) != 0},
+          std::string(row.text(2)),
+          {},
+          std::move(*payments)};
+}
+
+}  // namespace
+
+std::unique_ptr<Store> make_sql_store(std::unique_ptr<Sql> sql) {
+  return std::make_unique<SqlStore>(std::move(sql));
+}
+
+Heads SqlStore::heads(int64_t revision) {
+  Heads result;
+  // One statement, so one moment. The extra row, numbered 0, carries the revision and the time.
+  const std::string statement = fmt::format(
+      "{} WHERE revision = 0 OR revision > ? UNION ALL SELECT 0, '', revision, {}, 0 FROM doorbuster_meta",
+      kSelectHead, sql_->dialect().now_ms);
+  sql_->query(statement, {revision}, [&](const Row& row) {
+    if (row.integer(0) != 0) return result.heads.push_back(to_head(row));
+    result.revision = row.integer(2);
+    result.now = from_unix_ms(row.integer(3));
+  });
+  return result;
+}
+
+std::optional<Head> SqlStore::read_head(SaleNumber sale, std::string_view suffix) {
+  std::optional<Head> head;
+  sql_->query(fmt::format("{} WHERE number = ?{}", kSelectHead, suffix), {sale},
+              [&](const Row& row) { head = to_head(row); });
+  return head;
+}
+
+std::optional<SaleNumber> SqlStore::find_sale(std::string_view id) {
+  return sql_->integer("SELECT number FROM doorbuster_sales WHERE id = ?", {id});
+}
+
+Sale SqlStore::summary(SaleNumber sale) {
+  std::string text;
+  sql_->query("SELECT summary FROM doorbuster_sales WHERE number = ?", {sale},
+              [&](const Row& row) { text = row.text(0); });
+  auto decoded = decode_summary(text, sale);
+  if (!decoded) throw_damaged("the summary cannot be read: " + decoded.error());
+  return std::move(*decoded);
+}
+
+std::vector<LedgerRow> SqlStore::ledger(SaleNumber sale, Seq after, Seq until) {
+  std::vector<LedgerRow> rows;
+  sql_->query(
+      "SELECT first_seq, last_seq, batch, parent, format, entries FROM doorbuster_ledger "
+      "WHERE sale_number = ? AND last_seq > ? AND last_seq < ? AND first_seq <= ? ORDER BY last_seq LIMIT "
+      "256",
+      {sale, after, until + LedgerRow::kMaxEntries, until}, [&](const Row& row) {
+        if (row.integer(4) != kLedgerFormat) {
+          throw_damaged(fmt::format("entry {} has format {}, which needs a newer doorbuster", row.integer(0),
+                                    row.integer(4)));
+        }
+        rows.push_back({.first_seq = row.integer(0),
+                        .tip = {.seq = row.integer(1), .batch = row.integer(2)},
+                        .parent = row.integer(3),
+                        .entries = std::string(row.text(5))});
+      });
+  return rows;
+}
+
+std::vector<Order> SqlStore::orders(const Sale& sale, const OrderQuery& query) {
+  std::string statement =
+      "SELECT seq, id, buyer, sku, quantity, amount, status, restocked, created_at_ms, expires_at_ms, "
+      "payments "
+      "FROM doorbuster_orders WHERE sale_number = ? AND seq > ? AND seq <= ?";
+  std::vector<Value> values{sale.number, query.after, query.until};
+  if (query.buyer) {
+    statement += " AND buyer = ?";
+    values.emplace_back(*query.buyer);
+  }
+  if (query.status) {
+    statement += " AND status = ?";
+    values.emplace_back(name(*query.status));
+  }
+  statement += " ORDER BY seq LIMIT ?";
+  values.emplace_back(query.limit);
+  std::vector<Order> orders;
+  sql_->run(statement, values, [&](const Row& row) { orders.push_back(to_order(row, sale)); });
+  return orders;
+}
+
+std::vector<Stock> SqlStore::stock(SaleNumber sale) {
+  std::vector<Stock> stock;
+  sql_->query("SELECT total, available, held, sold FROM doorbuster_stock WHERE sale_number = ? ORDER BY item",
+              {sale}, [&](const Row& row) {
+                stock.push_back({.total = row.integer(0),
+                                 .available = row.integer(1),
+                                 .held = row.integer(2),
+                                 .sold = row.integer(3)});
+              });
+  return stock;
+}
+
+Instant SqlStore::now() {
+  return from_unix_ms(sql_->integer(fmt::format("SELECT {}", sql_->dialect().now_ms)).value_or(0));
+}
+
+}  // namespace doorbuster

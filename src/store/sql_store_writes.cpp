@@ -1,0 +1,190 @@
+#include <fmt/core.h>
+
+#include <deque>
+#include <map>
+
+#include "sale/codec.h"
+#include "store/sql_store.h"
+
+namespace doorbuster {
+namespace {
+
+constexpr size_t kLedgerRowBytes = size_t{256} * 1024;
+constexpr Seq kPurgeStep = 5000;
+
+constexpr BulkInsert kLedger{.table = "doorbuster_ledger",
+                             .columns = "sale_number, last_seq, first_seq, batch, parent, format, entries",
+                             .width = 7};
+constexpr BulkInsert kOrders{.table = "doorbuster_orders",
+                             .columns =
+                                 "sale_number, seq, id, buyer, sku, quantity, amount, status, restocked, "
+                                 "created_at_ms, expires_at_ms, payments",
+                             .width = 12};
+constexpr BulkInsert kStock{.table = "doorbuster_stock",
+                            .columns = "sale_number, item, sku, total, available, held, sold",
+                            .width = 7};
+
+// Values for a bulk insert, and the strings made on the way, which the values point into.
+class Rows {
+ public:
+  void add(std::initializer_list<Value> row) { values_.insert(values_.end(), row); }
+  std::string_view keep(std::string text) { return texts_.emplace_back(std::move(text)); }
+
+  void add(const Order& order, const Terms& terms) {
+    add({order.id.sale, order.id.seq, keep(order.id.text()), order.buyer, terms.items[order.item].sku,
+         order.quantity, order.amount, name(order.status), int64_t{order.restocked ? 1 : 0},
+         to_unix_ms(order.created_at), to_unix_ms(order.expires_at),
+         order.payments.empty() ? "[]" : keep(encode_payments(order.payments))});
+  }
+
+  void insert(Sql& sql, const BulkInsert& into) const {
+    if (!values_.empty()) sql.insert(into, values_);
+  }
+
+ private:
+  std::vector<Value> values_;
+  std::deque<std::string> texts_;
+};
+
+void expect_one_row(int64_t matched, std::string_view row) {
+  if (matched != 1)
+    throw StoreError(StoreError::Kind::damaged, fmt::format("{} disagrees with the ledger", row));
+}
+
+}  // namespace
+
+// The row stays locked until the commit, so revisions become visible in order.
+int64_t SqlStore::next_revision() {
+  sql_->execute("UPDATE doorbuster_meta SET revision = revision + 1");
+  return sql_->integer("SELECT revision FROM doorbuster_meta").value_or(0);
+}
+
+SaleNumber SqlStore::register_sale(std::string_view id) {
+  sql_->execute(sql_->dialect().begin);
+  next_revision();
+  if (const auto known = find_sale(id)) {
+    sql_->rollback();
+    return *known;
+  }
+  const SaleNumber number =
+      sql_->integer("SELECT COALESCE(MAX(number), 0) + 1 FROM doorbuster_sales").value_or(1);
+  if (number > OrderId::kMaxSale) throw StoreError(StoreError::Kind::damaged, "every sale number is taken");
+  sql_->execute(
+      "INSERT INTO doorbuster_sales (number, id, seq, batch, stage, revision, summary) VALUES (?, ?, 0, 0, "
+      "0, 0, '')",
+      {number, id});
+  sql_->commit();
+  return number;
+}
+
+std::optional<Head> SqlStore::lock(SaleNumber sale) {
+  sql_->execute(sql_->dialect().begin);
+  // Nothing else is read here: a statement that waited for the lock sees the world as it was before.
+  return read_head(sale, sql_->dialect().for_update);
+}
+
+void SqlStore::commit(const Batch& batch) {
+  write_ledger(batch);
+  write_orders(batch);
+  write_head(batch);
+  write_stock(batch);
+  sql_->commit();
+}
+
+void SqlStore::write_ledger(const Batch& batch) {
+  Rows rows;
+  Tip previous = batch.parent;
+  std::string lines;
+  for (const Entry& entry : batch.entries) {
+    encode_entry(lines, entry);
+    lines += '\n';
+    const bool full = lines.size() >= kLedgerRowBytes || entry.seq - previous.seq == LedgerRow::kMaxEntries;
+    if (!full && &entry != &batch.entries.back()) continue;
+    rows.add({batch.after->number, entry.seq, previous.seq + 1, batch.id, previous.batch, kLedgerFormat,
+              rows.keep(std::exchange(lines, {}))});
+    previous = {.seq = entry.seq, .batch = batch.id};
+  }
+  rows.insert(*sql_, kLedger);
+}
+
+void SqlStore::write_orders(const Batch& batch) {
+  Rows made;
+  std::map<Seq, const Order*> changed;  // each as it stands last
+  for (const Entry& entry : batch.entries) {
+    if (!entry.order) continue;
+    if (entry.type == EntryType::order_reserved) {
+      made.add(*entry.order, *batch.after->terms);
+    } else {
+      changed[entry.order->id.seq] = &*entry.order;
+    }
+  }
+  made.insert(*sql_, kOrders);
+
+  Rows updates;
+  for (const auto& [seq, order] : changed) updates.add(*order, *batch.after->terms);
+  BulkInsert upsert = kOrders;
+  upsert.tail = sql_->dialect().on_existing_order;
+  updates.insert(*sql_, upsert);
+}
+
+void SqlStore::write_head(const Batch& batch) {
+  const Sale& sale = *batch.after;
+  expect_one_row(
+      sql_->execute(
+          "UPDATE doorbuster_sales SET seq = ?, batch = ? WHERE number = ? AND seq = ? AND batch = ?",
+          {sale.seq, batch.id, sale.number, batch.parent.seq, batch.parent.batch}),
+      "the sale's row");
+  if (sale.settled_at) write_summary(sale, Stage::settled);
+}
+
+void SqlStore::write_summary(const Sale& sale, Stage stage) {
+  sql_->execute("UPDATE doorbuster_sales SET stage = ?, revision = ?, summary = ? WHERE number = ?",
+                {static_cast<int64_t>(stage), next_revision(), encode_summary(sale), sale.number});
+}
+
+// However many orders the batch has, each item's row changes once, and only from what the book expects.
+void SqlStore::write_stock(const Batch& batch) {
+  const Sale& sale = *batch.after;
+  Rows made;
+  for (size_t item = 0; item < sale.stock.size(); ++item) {
+    const Stock& to = sale.stock[item];
+    const std::string& sku = sale.terms->items[item].sku;
+    const auto index = static_cast<int64_t>(item);
+    if (batch.stock_before.empty()) {
+      made.add({sale.number, index, sku, to.total, to.available, to.held, to.sold});
+    } else if (const Stock& from = batch.stock_before[item]; from != to) {
+      expect_one_row(
+          sql_->execute("UPDATE doorbuster_stock SET total = ?, available = ?, held = ?, sold = ? "
+                        "WHERE sale_number = ? AND item = ? AND available = ? AND held = ? AND sold = ?",
+                        {to.total, to.available, to.held, to.sold, sale.number, index, from.available,
+                         from.held, from.sold}),
+          "the stock row of " + sku);
+    }
+  }
+  made.insert(*sql_, kStock);
+}
+
+void SqlStore::commit_purge_start(const Sale& summary) {
+  write_summary(summary, Stage::purging);
+  sql_->commit();
+}
+
+bool SqlStore::commit_purge_step(SaleNumber sale) {
+  const auto first = sql_->integer(
+      "SELECT last_seq FROM doorbuster_ledger WHERE sale_number = ? ORDER BY last_seq LIMIT 1", {sale});
+  if (first) {
+    // An order is never younger than the entry that made it, so none outlasts the ledger.
+    sql_->execute("DELETE FROM doorbuster_orders WHERE sale_number = ? AND seq <= ?",
+                  {sale, *first + kPurgeStep});
+    sql_->execute("DELETE FROM doorbuster_ledger WHERE sale_number = ? AND last_seq <= ?",
+                  {sale, *first + kPurgeStep});
+  } else {
+    sql_->execute("UPDATE doorbuster_sales SET stage = ?, revision = ? WHERE number = ?",
+                  {static_cast<int64_t>(Stage::purged), next_revision(), sale});
+  }
+  sql_->commit();
+  if (!first) sql_->scrub();
+  return !first;
+}
+
+}  // namespace doorbuster

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "store/sql.h"
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+namespace doorbuster {
+
+class SqliteConnection final : public Sql {
+ public:
+  SqliteConnection(const std::string& path, Database::Access access, Counter& statements);
+
+  // Checks and migrates the schema, and sets the connection up for durable writes.
+  void take_charge();
+
+  const Dialect& dialect() const override;
+  void ensure_ready() override;
+  int64_t run(std::string_view statement, std::span<const Value> values, const RowVisitor& visit) override;
+  void insert(const BulkInsert& into, std::span<const Value> values) override;
+  void commit() override { execute("COMMIT"); }
+  void rollback() noexcept override;
+  void scrub() override { empty_the_log(); }
+
+ private:
+  struct Closer {
+    void operator()(sqlite3* db) const;
+    void operator()(sqlite3_stmt* statement) const;
+  };
+
+  sqlite3_stmt* prepare(std::string_view statement);
+  int64_t step(sqlite3_stmt* statement, std::span<const Value> values, const RowVisitor& visit);
+  void empty_the_log();
+  [[noreturn]] void throw_error();
+
+  std::unique_ptr<sqlite3, Closer> db_;
+  std::map<std::string, std::unique_ptr<sqlite3_stmt, Closer>, std::less<>> prepared_;
+  Counter& statements_;
+  bool writes_;
+  bool disk_failed_ = false;
+};
+
+}  // namespace doorbuster

@@ -1,0 +1,150 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/metrics.h"
+#include "sale/entry.h"
+#include "sale/sale.h"
+
+namespace doorbuster {
+
+// The only exception that a Store throws. Its text never holds a password.
+class StoreError : public std::runtime_error {
+ public:
+  enum class Kind : uint8_t {
+    unavailable,  // the connection or the disk failed
+    conflict,     // a lock could not be had; the connection is fine
+    damaged,      // one sale's stored data contradicts itself
+  };
+
+  StoreError(Kind kind, const std::string& what) : runtime_error(what), kind_(kind) {}
+  Kind kind() const { return kind_; }
+
+ private:
+  Kind kind_;
+};
+
+// Random for each commit. Entry numbers alone would not show that a failover rewrote the ledger.
+using BatchId = int64_t;
+
+// Where a ledger ends.
+struct Tip {
+  Seq seq = 0;
+  BatchId batch = 0;
+
+  bool operator==(const Tip&) const = default;
+};
+
+// Stored as its number.
+enum class Stage : uint8_t { live = 0, settled = 1, purging = 2, purged = 3 };
+
+struct Head {
+  SaleNumber number = 0;
+  std::string id;
+  Tip tip;
+  Stage stage = Stage::live;
+
+  bool operator==(const Head&) const = default;
+};
+
+struct Heads {
+  Instant now;
+  int64_t revision = 0;  // rises when a sale is registered, or a settled one changes
+  std::vector<Head> heads;
+};
+
+// Consecutive entries of one commit, stored as one row: a row per entry would double the inserts.
+struct LedgerRow {
+  static constexpr Seq kMaxEntries = 512;
+
+  Seq first_seq = 0;
+  Tip tip;
+  BatchId parent = 0;   // the batch of entry first_seq - 1
+  std::string entries;  // encoded, a line each
+};
+
+// What one commit writes.
+struct Batch {
+  Tip parent;
+  BatchId id = 0;
+  std::span<const Entry> entries;
+  std::span<const Stock> stock_before;
+  const Sale* after = nullptr;
+};
+
+// Orders made by entries in (after, until], oldest first.
+struct OrderQuery {
+  Seq after = 0;
+  Seq until = 0;
+  int64_t limit = 0;
+  std::optional<std::string> buyer{};
+  std::optional<OrderStatus> status{};
+};
+
+// One connection to the database, used by one thread. Reads see only what is committed.
+class Store {
+ public:
+  virtual ~Store() = default;
+
+  // Call before each piece of work and twice a second when idle, never inside a transaction. Keeps
+  // the connection alive, and after a failure makes it sound again or throws.
+  virtual void ensure_ready() = 0;
+
+  // Every live sale, and the others that changed after `revision`.
+  virtual Heads heads(int64_t revision) = 0;
+  virtual std::optional<Head> head(SaleNumber sale) = 0;
+  virtual std::optional<SaleNumber> find_sale(std::string_view id) = 0;
+  // Of a sale that is no longer live.
+  virtual Sale summary(SaleNumber sale) = 0;
+  // The first of the rows that hold entries in (after, until]; call again for more.
+  virtual std::vector<LedgerRow> ledger(SaleNumber sale, Seq after, Seq until) = 0;
+  // Without their purchase keys, which only the ledger has.
+  virtual std::vector<Order> orders(const Sale& sale, const OrderQuery& query) = 0;
+  virtual std::vector<Stock> stock(SaleNumber sale) = 0;
+  virtual Instant now() = 0;
+
+  // Gives an id its number and an empty ledger, unless it has them.
+  virtual SaleNumber register_sale(std::string_view id) = 0;
+
+  // Begins a transaction that owns the sale. One of the three calls below, or release(), ends it.
+  virtual std::optional<Head> lock(SaleNumber sale) = 0;
+  // Once this returns the batch is on disk. If it throws, it may or may not be.
+  virtual void commit(const Batch& batch) = 0;
+  virtual void commit_purge_start(const Sale& summary) = 0;
+  // Deletes a bounded part of the orders and the ledger. True when nothing is left.
+  virtual bool commit_purge_step(SaleNumber sale) = 0;
+
+  // Reads see one moment until release(). Keep it short.
+  virtual void begin_snapshot() = 0;
+  // Rolls back whatever is open.
+  virtual void release() noexcept = 0;
+};
+
+// A database whose schema is up to date.
+class Database {
+ public:
+  enum class Access : uint8_t { read, write };
+
+  virtual ~Database() = default;
+
+  // Whether other nodes may write to it. If not, it takes one writing connection.
+  virtual bool shared() const = 0;
+  virtual std::unique_ptr<Store> connect(Access access) = 0;
+
+  Counter& statements() { return statements_; }
+
+ private:
+  Counter statements_;
+};
+
+// The caller must see to it that no other process writes to the file.
+std::unique_ptr<Database> open_sqlite(const std::string& path);
+
+}  // namespace doorbuster
