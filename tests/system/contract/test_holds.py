@@ -45,6 +45,14 @@ def test_another_buyers_order_cannot_be_cancelled(service):
     sale.expect_counts(held=2)
 
 
+def test_a_cancellation_takes_no_fields(service):
+    sale = service.sale()
+    order = sale.order()
+    order.admin("POST", "/cancel", {"restock": False}).expect_invalid("restock")
+    sale.buyer().call("POST", f"/v1/orders/{order['id']}/cancel", b"{").expect(400, "bad_request")
+    sale.expect_counts(held=1)
+
+
 def test_a_paid_order_cannot_be_cancelled(service):
     sale = service.sale()
     order = sale.order()

@@ -148,6 +148,13 @@ def test_buyers_see_their_own_orders_oldest_first(service):
     assert sale.buyer("cy").orders().expect(200)["orders"] == []
 
 
+def test_a_buyer_is_shown_the_newest_1000_orders(service):
+    ann = service.sale(stock=1001, limit_per_buyer=1001).buyer()
+    orders = [ann.order() for _ in range(1001)]
+    assert ann.orders().expect(200)["orders"] == orders[1:]
+    assert ann.buy().expect(409, "limit_reached")["orders"] == orders[1:]
+
+
 def test_an_order_id_cannot_be_guessed_from_its_neighbour(service):
     sale = service.sale(stock=2)
     first, second = sale.order("ann")["id"], sale.order("bo")["id"]

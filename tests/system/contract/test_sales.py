@@ -142,6 +142,12 @@ def test_the_operator_moves_a_sale_between_phases(service, phase, verb, result):
     sale.await_phase(result or phase)
 
 
+def test_a_command_with_a_field_is_refused_rather_than_run_at_once(service):
+    sale = service.sale()
+    sale.admin("POST", "/end", {"at": from_now(600)}).expect_invalid("at")
+    assert sale.show()["phase"] == "open"
+
+
 def test_a_sale_ends_by_itself_even_while_paused(service):
     sale = service.sale()
     sale.command("pause").expect(200)

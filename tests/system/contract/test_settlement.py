@@ -68,6 +68,7 @@ def test_a_purge_leaves_only_the_sale_and_its_counts(service):
     assert purged["purged_at"] is not None
     assert sale.admin("DELETE").expect(200).body == purged.body == sale.show().body
     for reply in (sale.admin("GET", "/orders"), sale.admin("GET", "/ledger"), sale.admin("GET", "/audit"),
+                  sale.patch(title="Another"), sale.add_stock(1), sale.command("start"), sale.command("end"),
                   order.admin("GET"), order.pay(), order.refund(), order.cancel(),
                   ann.orders(), ann.attempt("k"), ann.buy("k"), ann.cancel(order)):
         reply.expect(410, "purged")

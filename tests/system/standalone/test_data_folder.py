@@ -120,7 +120,8 @@ def test_a_damaged_ledger_stops_its_own_sale_only(start_node, tampering):
     node.start()
     late.buy().expect(503, "busy")
     assert damaged.admin("GET", "/audit").expect(200)["ok"] is False
-    assert damaged.id in node.log
+    assert damaged.id in node.log and damaged.id in node.run("audit", exits=1).stdout
+    assert node.admin("GET", "/sales").expect(200)["damaged"] == [damaged.id]
     sound.buyer().buy().expect(201)
 
 

@@ -162,19 +162,20 @@ def test_a_crowd_larger_than_the_descriptor_limit_leaves_the_shop_at_work(start_
 
 
 @pytest.mark.threaded
-def test_descriptors_that_run_out_unforeseen_cause_no_spinning(start_node):
+def test_descriptors_that_run_out_unforeseen_leave_the_shop_at_work(start_node):
     node = start_node()
-    node.sale().order()
+    order, waited_for = node.sale().order(), node.sale(starts_at=from_now(3600))
     pid = node.process.pid
-
-    def descriptors():
-        return [int(name) for name in os.listdir(f"/proc/{pid}/fd")]
-
-    limits, room = resource.prlimit(pid, resource.RLIMIT_NOFILE), max(descriptors()) + 10
+    limits = resource.prlimit(pid, resource.RLIMIT_NOFILE)
+    room = max(map(int, os.listdir(f"/proc/{pid}/fd"))) + 10
     resource.prlimit(pid, resource.RLIMIT_NOFILE, (room, limits[1]))
     with ExitStack() as wires:
         for _ in range(room + 20):
-            wires.enter_context(Wire(node.buyer_port))
+            park(wires.enter_context(Wire(node.buyer_port)), waited_for)
+        parked_at = time.monotonic()
         expect_no_spinning(node)
-    eventually(lambda: is_served(node.buyer_port) and is_served(node.admin_port), "both ports to serve again")
+        for ref in "first", "second", "third":
+            order.pay(ref).expect(200)
+        assert time.monotonic() - parked_at < 25, "the shop had to wait for the crowd to leave"
+    eventually(lambda: is_served(node.buyer_port), "the port to serve again")
     resource.prlimit(pid, resource.RLIMIT_NOFILE, limits)
