@@ -1,5 +1,17 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+# The pure parts.
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(unit_tests ${unit_sources})
+target_link_libraries(unit_tests PRIVATE sale guard http GTest::gtest_main OpenSSL::Crypto rapidcheck)
+
+# The parts with threads and a database.
+file(GLOB engine_sources CONFIGURE_DEPENDS engine/*.cpp)
+add_executable(engine_tests ${engine_sources})
+target_link_libraries(engine_tests PRIVATE engine GTest::gtest_main)
+
+# Preloaded by the system tests, before any sanitizer's runtime.
 add_library(failing_disk MODULE faults/failing_disk.cpp)
 target_compile_options(failing_disk PRIVATE -fno-sanitize=all)
 target_link_options(failing_disk PRIVATE -fno-sanitize=all)
-
-add_custom_target(tests DEPENDS doorbuster failing_disk)

@@ -20,13 +20,6 @@ http::Continuation answer_with(Code code, std::string_view detail) {
       [=](http::Reply& reply) { reply.send(http::Problem({.code = code, .detail = std::string(detail)})); };
 }
 
-void send_error(http::Reply& reply, const Error& error, const Answer& answer) {
-  http::Problem problem(error);
-  if (error.code == Code::limit_reached)
-    problem.add("orders", render_own_orders(answer.snapshot->sale, answer.outcome.orders));
-  reply.send(problem);
-}
-
 }  // namespace
 
 Result<int64_t> Call::number(std::string_view name, int64_t fallback, int64_t least, int64_t most) const {
@@ -126,8 +119,10 @@ Done Call::await_answer(Deadline deadline, http::Continuation on_deadline, Respo
   const http::Ticket ticket = reply.park(Wait::for_result, deadline, std::move(on_deadline));
   return [ticket, respond = std::move(respond)](Answer result) mutable {
     ticket.post([answer = std::move(result), respond = std::move(respond)](http::Reply& parked) mutable {
-      if (answer.outcome.error) return send_error(parked, *answer.outcome.error, answer);
-      respond(parked, answer);
+      const Outcome& outcome = answer.outcome;
+      if (!outcome.error) return respond(parked, answer);
+      if (outcome.orders.empty()) return send_error(parked, *outcome.error);
+      send_error(parked, *outcome.error, render_own_orders(answer.snapshot->sale, outcome.orders));
     });
   };
 }
@@ -141,6 +136,12 @@ std::move_only_function<void(Result<std::string>)> Call::await_json(Seconds pati
       parked.send(http::Response{.body = *json});
     });
   };
+}
+
+void send_error(http::Reply& reply, const Error& error, std::string_view own_orders) {
+  http::Problem problem(error);
+  if (error.code == Code::limit_reached) problem.add("orders", own_orders);
+  reply.send(problem);
 }
 
 std::string unquote(std::string_view key) {

@@ -75,6 +75,9 @@ class Call {
   Dispatcher& dispatcher_;
 };
 
+// `own_orders` goes with `limit_reached`.
+void send_error(http::Reply& reply, const Error& error, std::string_view own_orders = "[]");
+
 // An Idempotency-Key, which may come in quotes.
 std::string unquote(std::string_view key);
 

@@ -62,7 +62,7 @@ void Dispatcher::dispatch(http::Reply& reply, Visit visit) {
   Call call(*this, reply, *route, parts, visit);
   Refusal refusal = admit(call);
   if (!refusal) refusal = handle(call);
-  if (refusal) reply.send(http::Problem(*refusal));
+  if (refusal) send_error(reply, *refusal);
 }
 
 Refusal Dispatcher::admit(Call& call) {

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <mutex>
+
+#include "store/store.h"
+
+namespace doorbuster {
+
+// A real database whose commits a test can hold up or spoil.
+class MeddlingDatabase final : public Database {
+ public:
+  // Gets the real commit, to call or not.
+  using Meddler = std::function<void(const Batch&, const std::function<void()>& commit)>;
+
+  explicit MeddlingDatabase(std::unique_ptr<Database> real) : real_(std::move(real)) {}
+
+  bool shared() const override { return real_->shared(); }
+  std::unique_ptr<Store> connect(Access access) override {
+    return std::make_unique<Connection>(*this, real_->connect(access));
+  }
+
+  void meddle_with_next_commit(Meddler meddler) {
+    const std::lock_guard lock(mutex_);
+    meddler_ = std::move(meddler);
+  }
+
+ private:
+  class Connection final : public Store {
+   public:
+    Connection(MeddlingDatabase& database, std::unique_ptr<Store> real)
+        : database_(database), real_(std::move(real)) {}
+
+    void commit(const Batch& batch) override {
+      std::unique_lock lock(database_.mutex_);
+      const Meddler meddler = std::exchange(database_.meddler_, nullptr);
+      lock.unlock();
+      meddler ? meddler(batch, [&] { real_->commit(batch); }) : real_->commit(batch);
+    }
+
+    void ensure_ready() override { real_->ensure_ready(); }
+    Heads heads(int64_t revision) override { return real_->heads(revision); }
+    std::optional<Head> head(SaleNumber sale) override { return real_->head(sale); }
+    std::optional<SaleNumber> find_sale(std::string_view id) override { return real_->find_sale(id); }
+    Sale summary(SaleNumber sale) override { return real_->summary(sale); }
+    std::vector<LedgerRow> ledger(SaleNumber sale, Seq after, Seq until) override {
+      return real_->ledger(sale, after, until);
+    }
+    std::vector<Order> orders(const Sale& sale, const OrderQuery& query) override {
+      return real_->orders(sale, query);
+    }
+    std::vector<Stock> stock(SaleNumber sale) override { return real_->stock(sale); }
+    Instant now() override { return real_->now(); }
+    SaleNumber register_sale(std::string_view id) override { return real_->register_sale(id); }
+    std::optional<Head> lock(SaleNumber sale) override { return real_->lock(sale); }
+    void commit_purge_start(const Sale& summary) override { real_->commit_purge_start(summary); }
+    bool commit_purge_step(SaleNumber sale) override { return real_->commit_purge_step(sale); }
+    void begin_snapshot() override { real_->begin_snapshot(); }
+    void release() noexcept override { real_->release(); }
+
+   private:
+    MeddlingDatabase& database_;
+    std::unique_ptr<Store> real_;
+  };
+
+  std::unique_ptr<Database> real_;
+  std::mutex mutex_;
+  Meddler meddler_;
+};
+
+}  // namespace doorbuster

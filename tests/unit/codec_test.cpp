@@ -1,0 +1,50 @@
+#include "sale/codec.h"
+
+#include "played_sale.h"
+
+namespace doorbuster {
+namespace {
+
+// Format 1 as it lies in shops' databases. These lines never change.
+constexpr auto kStoredLedger = std::to_array<std::string_view>({
+    R"({"seq":1,"type":"sale.created","at":1800000000000,"opens":1800000000000,"terms":{"id":"sale","title":"Kettle","currency":"CNY","starts_at":"2027-01-15T08:00:00.000Z","ends_at":"2027-01-16T08:00:00.000Z","members_only":false,"limit_per_buyer":1,"lapses_per_buyer":3,"buyer_can_cancel":true,"hold_seconds":60,"grace_seconds":10,"start_jitter_seconds":0,"settle_after_seconds":100,"items":[{"sku":"kettle","title":"Kettle","price":100,"stock":2}]}})",
+    R"({"seq":2,"type":"sale.opened","at":1800000000000})",
+    R"({"seq":3,"type":"order.reserved","at":1800000000000,"item":0,"order":"00007000000030000000000001","buyer":"安\"","key":"k","quantity":1,"amount":100,"expires":1800000060000,"from":2,"to":1})",
+    R"({"seq":4,"type":"order.paid","at":1800000001000,"item":0,"order":"00007000000030000000000001","buyer":"安\"","key":"k","quantity":1,"amount":100,"expires":1800000060000,"created":1800000000000,"status":"paid","payments":[{"ref":"p","at":1800000001000,"outcome":"paid","paid_the_order":true}],"ref":"p"})",
+    R"({"seq":5,"type":"stock.changed","at":1800000002000,"item":0,"from":1,"to":4,"ref":"more"})",
+});
+
+TEST(Codec, ReadsAndWritesFormatOne) {
+  Book book(7);
+  for (const std::string_view line : kStoredLedger) {
+    const Entry entry = decode_entry(line, 7).value();
+    ASSERT_TRUE(book.apply(entry)) << line;
+    std::string again;
+    encode_entry(again, entry);
+    EXPECT_EQ(again, line);
+  }
+  EXPECT_EQ(book.sale().stock[0], (Stock{.total = 5, .available = 4, .sold = 1}));
+  EXPECT_EQ(present(book.orders().find("安\"", "k")).status, OrderStatus::paid);
+}
+
+TEST(Codec, NamesWhatIsMalformed) {
+  EXPECT_EQ(decode_entry(kStoredLedger[2], 8).error(), "its order is malformed");
+  EXPECT_EQ(decode_entry(R"({"seq":1,"type":"sale.melted","at":1})", 7).error(), "its type is malformed");
+  for (const std::string_view line : kStoredLedger) {
+    for (size_t length = 0; length < line.size(); ++length)
+      EXPECT_FALSE(decode_entry(line.substr(0, length), 7));
+  }
+}
+
+TEST(OrderId, SurvivesItsTextAndRefusesOthers) {
+  const OrderId id{.sale = OrderId::kMaxSale, .seq = (Seq{1} << 40) - 1, .nonce = UINT64_MAX};
+  EXPECT_EQ(id.text(), "ZZZZZZZZZZZZZFZZZZZZZZZZZZ");
+  EXPECT_EQ(OrderId::parse(id.text()), id);
+  for (const char* text :
+       {"", "ZZZZZZZZZZZZZGZZZZZZZZZZZZ", "0000700000003000000000000i", "000070000000300000000000011"}) {
+    EXPECT_FALSE(OrderId::parse(text)) << text;
+  }
+}
+
+}  // namespace
+}  // namespace doorbuster
