@@ -14,3 +14,10 @@ embed(${PROJECT_SOURCE_DIR}/docs/openapi.json)
 
 add_executable(doorbuster app/main.cpp)
 target_link_libraries(doorbuster PRIVATE app CLI11::CLI11)
+
+# A purchase is allocated on one thread and freed on another, which glibc's allocator is slow at.
+# The sanitizers bring their own.
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  pkg_check_modules(jemalloc REQUIRED IMPORTED_TARGET jemalloc)
+  target_link_libraries(doorbuster PRIVATE PkgConfig::jemalloc)
+endif()

@@ -121,8 +121,8 @@ Done Call::await_answer(Deadline deadline, http::Continuation on_deadline, Respo
     ticket.post([answer = std::move(result), respond = std::move(respond)](http::Reply& parked) mutable {
       const Outcome& outcome = answer.outcome;
       if (!outcome.error) return respond(parked, answer);
-      if (outcome.orders.empty()) return send_error(parked, *outcome.error);
-      send_error(parked, *outcome.error, render_own_orders(answer.snapshot->sale, outcome.orders));
+      if (outcome.orders.empty()) return parked.send(problem_for(*outcome.error));
+      parked.send(problem_for(*outcome.error, render_own_orders(answer.snapshot->sale, outcome.orders)));
     });
   };
 }
@@ -138,10 +138,10 @@ std::move_only_function<void(Result<std::string>)> Call::await_json(Seconds pati
   };
 }
 
-void send_error(http::Reply& reply, const Error& error, std::string_view own_orders) {
+http::Problem problem_for(const Error& error, std::string_view own_orders) {
   http::Problem problem(error);
   if (error.code == Code::limit_reached) problem.add("orders", own_orders);
-  reply.send(problem);
+  return problem;
 }
 
 std::string unquote(std::string_view key) {

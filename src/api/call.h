@@ -76,7 +76,7 @@ class Call {
 };
 
 // `own_orders` goes with `limit_reached`.
-void send_error(http::Reply& reply, const Error& error, std::string_view own_orders = "[]");
+http::Problem problem_for(const Error& error, std::string_view own_orders = "[]");
 
 // An Idempotency-Key, which may come in quotes.
 std::string unquote(std::string_view key);

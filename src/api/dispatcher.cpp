@@ -62,7 +62,10 @@ void Dispatcher::dispatch(http::Reply& reply, Visit visit) {
   Call call(*this, reply, *route, parts, visit);
   Refusal refusal = admit(call);
   if (!refusal) refusal = handle(call);
-  if (refusal) send_error(reply, *refusal);
+  if (!refusal) return;
+  if (!last_refusal_ || last_refusal_->first != *refusal)
+    last_refusal_.emplace(*refusal, problem_for(*refusal));
+  reply.send(last_refusal_->second);
 }
 
 Refusal Dispatcher::admit(Call& call) {

@@ -37,6 +37,8 @@ class Dispatcher {
   std::span<const Route> routes_;
   http::Worker& worker_;
   Edge edge_;
+  // A crowd hears the same refusal over and over, so it is rendered once.
+  std::optional<std::pair<Error, http::Problem>> last_refusal_;
 };
 
 }  // namespace doorbuster

@@ -60,6 +60,8 @@ struct Error {
   std::string detail;       // names the cause, for a person
   std::string field{};      // with `invalid`
   bool may_return = false;  // with `sold_out`: the item has unpaid holds
+
+  bool operator==(const Error&) const = default;
 };
 
 template <class T>

@@ -6,6 +6,11 @@
 #include <cstdint>
 
 namespace doorbuster {
+namespace {
+
+constexpr auto needs_escape = [](char c) { return static_cast<uint8_t>(c) < 0x20 || c == '"' || c == '\\'; };
+
+}  // namespace
 
 JsonWriter& JsonWriter::foreign_key(std::string_view text) {
   value(text);
@@ -15,16 +20,21 @@ JsonWriter& JsonWriter::foreign_key(std::string_view text) {
 }
 
 JsonWriter& JsonWriter::value(std::string_view text) {
-  const auto needs_escape = [](char c) { return static_cast<uint8_t>(c) < 0x20 || c == '"' || c == '\\'; };
-  open('"');
-  while (true) {
-    const auto plain = static_cast<size_t>(std::ranges::find_if(text, needs_escape) - text.begin());
-    out_ += text.substr(0, plain);
-    if (plain == text.size()) return close('"');
-    const char c = text[plain];
-    out_ += c == '"' || c == '\\' ? std::string{'\\', c} : fmt::format("\\u{:04x}", int{c});
-    text.remove_prefix(plain + 1);
+  if (std::ranges::none_of(text, needs_escape)) {
+    put_quoted(text, "");
+    return *this;
   }
+  open('"');
+  for (const char c : text) {
+    if (c == '"' || c == '\\') {
+      (out_ += '\\') += c;
+    } else if (needs_escape(c)) {
+      out_ += fmt::format("\\u{:04x}", int{c});
+    } else {
+      out_ += c;
+    }
+  }
+  return close('"');
 }
 
 JsonWriter& JsonWriter::value(Instant at) {

@@ -24,10 +24,8 @@ class JsonWriter {
 
   // One of our own names, which need no escaping.
   JsonWriter& key(std::string_view literal) {
-    open('"');
-    out_ += literal;
-    out_ += '"';
-    out_ += ':';
+    put_quoted(literal, ":");
+    after_value_ = false;
     return *this;
   }
   JsonWriter& foreign_key(std::string_view text);
@@ -79,6 +77,21 @@ class JsonWriter {
   }
 
  private:
+  // In one step: appending piece by piece is most of the cost of a reply.
+  void put_quoted(std::string_view plain, std::string_view suffix) {
+    const size_t start = out_.size();
+    const size_t end = start + (after_value_ ? 1 : 0) + plain.size() + 2 + suffix.size();
+    out_.resize_and_overwrite(end, [&](char* text, size_t /*capacity*/) {
+      text += start;
+      if (after_value_) *text++ = ',';
+      *text++ = '"';
+      text += plain.copy(text, plain.size());
+      *text++ = '"';
+      suffix.copy(text, suffix.size());
+      return end;
+    });
+    after_value_ = true;
+  }
   void separate() {
     if (after_value_) out_ += ',';
     after_value_ = true;

@@ -10,8 +10,9 @@ constexpr size_t kSaleDigits = 5;
 constexpr size_t kSeqDigits = 8;
 constexpr size_t kNonceDigits = 13;
 
-void append_digits(std::string& out, uint64_t value, size_t count) {
-  while (count-- > 0) out += kDigits[(value >> (5 * count)) & 31U];
+char* put_digits(char* out, uint64_t value, size_t count) {
+  while (count-- > 0) *out++ = kDigits[(value >> (5 * count)) & 31U];
+  return out;
 }
 
 std::optional<uint64_t> read_digits(std::string_view text) {
@@ -27,11 +28,10 @@ std::optional<uint64_t> read_digits(std::string_view text) {
 }  // namespace
 
 std::string OrderId::text() const {
-  std::string out;
-  out.reserve(kSaleDigits + kSeqDigits + kNonceDigits);
-  append_digits(out, static_cast<uint64_t>(sale), kSaleDigits);
-  append_digits(out, static_cast<uint64_t>(seq), kSeqDigits);
-  append_digits(out, nonce, kNonceDigits);
+  std::string out(kSaleDigits + kSeqDigits + kNonceDigits, '0');
+  char* next = put_digits(out.data(), static_cast<uint64_t>(sale), kSaleDigits);
+  next = put_digits(next, static_cast<uint64_t>(seq), kSeqDigits);
+  put_digits(next, nonce, kNonceDigits);
   return out;
 }
 
