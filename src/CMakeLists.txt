@@ -2,14 +2,17 @@ add_module(base USES fmt::fmt Threads::Threads LIBRARIES Boost::json OpenSSL::Cr
 add_module(sale USES base LIBRARIES Boost::headers)
 add_module(guard USES base)
 add_module(http USES base LIBRARIES Boost::headers)
-add_module(store USES sale LIBRARIES SQLite::SQLite3)
+add_module(store USES sale LIBRARIES PkgConfig::libpq PkgConfig::mariadb SQLite::SQLite3)
 add_module(engine USES store)
 add_module(edge USES engine)
 add_module(api USES edge guard http LIBRARIES PkgConfig::prometheus)
 add_module(app USES api LIBRARIES CURL::libcurl tomlplusplus::tomlplusplus)
 target_compile_definitions(app PUBLIC DOORBUSTER_VERSION="${PROJECT_VERSION}")
 
-embed(${CMAKE_CURRENT_SOURCE_DIR}/store/sqlite/sqlite_001.sql)
+file(GLOB migrations CONFIGURE_DEPENDS store/*/*.sql)
+foreach(migration ${migrations})
+  embed(${migration})
+endforeach()
 embed(${PROJECT_SOURCE_DIR}/docs/openapi.json)
 
 add_executable(doorbuster app/main.cpp)
@@ -18,6 +21,6 @@ target_link_libraries(doorbuster PRIVATE app CLI11::CLI11)
 # A purchase is allocated on one thread and freed on another, which glibc's allocator is slow at.
 # The sanitizers bring their own.
 if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
-  pkg_check_modules(jemalloc REQUIRED IMPORTED_TARGET jemalloc)
-  target_link_libraries(doorbuster PRIVATE PkgConfig::jemalloc)
+  find_package(mimalloc REQUIRED)
+  target_link_libraries(doorbuster PRIVATE mimalloc)
 endif()

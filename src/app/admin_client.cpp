@@ -16,7 +16,7 @@ namespace {
 std::string find_url(const Settings& settings) {
   if (!settings.admin_url.empty()) return settings.admin_url;
   HostAndPort address = settings.admin_listen;
-  if (!settings.admin_listen_is_given || address.port == 0) {
+  if (!settings.given.contains("admin_listen") || address.port == 0) {
     address = DataFolder(settings.data).read_admin_address().value_or(address);
   }
   if (address.host.empty() || address.host == "0.0.0.0") address.host = "127.0.0.1";

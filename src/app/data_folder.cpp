@@ -28,11 +28,15 @@ std::optional<std::string> read_if_there(const std::string& path) {
 
 }  // namespace
 
-void DataFolder::claim() {
+void DataFolder::make() const {
   ::umask(077);  // orders hold buyers' ids
   std::error_code error;
   std::filesystem::create_directories(path_, error);
   if (error) throw std::system_error(error, "cannot make the data folder " + path_);
+}
+
+void DataFolder::claim() {
+  make();
   // A file of its own: closing any descriptor of the database would drop SQLite's locks on it.
   lock_ = Descriptor(::open(file("lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
   if (lock_ && ::flock(lock_.get(), LOCK_EX | LOCK_NB) == 0) return;
@@ -68,6 +72,7 @@ std::string DataFolder::read_or_make_secret(std::string_view name) const {
 }
 
 void DataFolder::write_addresses(const HostAndPort& listen, const HostAndPort& admin_listen) const {
+  make();
   write_private_file(file(kAddresses),
                      json_object([&](JsonWriter& out) {
                        out.field("listen", listen.text()).field("admin_listen", admin_listen.text());

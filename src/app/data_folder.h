@@ -32,6 +32,7 @@ class DataFolder {
   std::optional<HostAndPort> read_admin_address() const;
 
  private:
+  void make() const;
   std::optional<std::string> read_secret(std::string_view name) const;
 
   std::string path_;

@@ -127,10 +127,15 @@ class CommandLine {
       if (setting.flag != kind && setting.flag != Setting::Flag::for_both) continue;
       std::string help(setting.help);
       if (!setting.fallback.empty()) help += fmt::format(" (default: {})", setting.fallback);
-      std::vector<std::string>& values = flags_[std::string(setting.key)];
-      app.add_option(
-             setting.flag_name(), [&values](const CLI::results_t& given) { return values = given, true; },
-             help)
+      const auto keep = [&values = flags_[std::string(setting.key)]](const CLI::results_t& given) {
+        values = given;
+        return true;
+      };
+      if (setting.placeholder.empty()) {
+        app.add_flag_callback(setting.flag_name(), [keep] { keep({"true"}); }, help)->group("Settings");
+        continue;
+      }
+      app.add_option(setting.flag_name(), keep, help)
           ->type_name(std::string(setting.placeholder))
           ->multi_option_policy(setting.is_list ? CLI::MultiOptionPolicy::TakeAll
                                                 : CLI::MultiOptionPolicy::TakeLast)

@@ -8,8 +8,10 @@
 
 #include "api/dispatcher.h"
 #include "app/data_folder.h"
+#include "app/failure.h"
 #include "app/version.h"
 #include "http/server.h"
+#include "store/open.h"
 
 namespace doorbuster {
 namespace {
@@ -63,6 +65,32 @@ sigset_t block_stop_signals() {
   // A closed socket, a closed terminal or a file size limit is no reason to die in mid-sale.
   for (const int ignored : {SIGPIPE, SIGHUP, SIGXFSZ}) static_cast<void>(std::signal(ignored, SIG_IGN));
   return signals;
+}
+
+std::unique_ptr<Database> open_embedded_store(Settings& settings, DataFolder& folder) {
+  folder.claim();
+  auto database = open_sqlite(folder.database());
+  const auto provide = [&](Secret& secret, std::string_view file) {
+    if (secret.current.empty()) secret.current = folder.read_or_make_secret(file);
+  };
+  provide(settings.admin_token, DataFolder::kAdminToken);
+  provide(settings.buyer_secret, DataFolder::kBuyerSecret);
+  return database;
+}
+
+void check_combination(const Settings& settings) {
+  const auto require = [](bool holds, const char* complaint) {
+    if (!holds) throw Failure(ExitCode::bad_usage, complaint);
+  };
+  require(!settings.inventory_hint || (settings.database && is_mysql(*settings.database)),
+          "--inventory-hint needs --database mysql://...");
+  if (!settings.database) return;
+  const bool has_token = !settings.admin_token.current.empty();
+  const bool has_secret = !settings.buyer_secret.current.empty();
+  require(has_token || has_secret,
+          "--database needs DOORBUSTER_ADMIN_TOKEN and DOORBUSTER_BUYER_SECRET, the same on every node");
+  require(has_token, "--database needs DOORBUSTER_ADMIN_TOKEN, the same on every node");
+  require(has_secret, "--database needs DOORBUSTER_BUYER_SECRET, the same on every node");
 }
 
 // The parts of a running node. They point at each other, so all threads stop before any part goes.
@@ -129,23 +157,22 @@ class RunningNode {
 
 void serve(Settings settings) {
   const sigset_t stop_signals = block_stop_signals();
+  check_combination(settings);
   log::set_level(settings.log_level);
   if (settings.threads == 0) settings.threads = usable_cores();
   const ConnectionShares shares = share_descriptors(settings);
 
   DataFolder folder(settings.data);
-  folder.claim();
-  const auto database = open_sqlite(folder.database());
-  if (settings.admin_token.current.empty())
-    settings.admin_token.current = folder.read_or_make_secret(DataFolder::kAdminToken);
-  if (settings.buyer_secret.current.empty())
-    settings.buyer_secret.current = folder.read_or_make_secret(DataFolder::kBuyerSecret);
+  const auto database = settings.database ? open_database(*settings.database, settings.inventory_hint)
+                                          : open_embedded_store(settings, folder);
   {
     RunningNode node(settings, *database, shares);
     node.start();
-    folder.write_addresses(node.buyer_address(), node.admin_address());
+    if (!settings.database || settings.given.contains("data"))
+      folder.write_addresses(node.buyer_address(), node.admin_address());
     log::info("doorbuster {} serves buyers on http://{} and the admin API on http://{}, from {}", kVersion,
-              node.buyer_address().text(), node.admin_address().text(), folder.database());
+              node.buyer_address().text(), node.admin_address().text(),
+              settings.database ? settings.database->description() : folder.database());
     int received = 0;
     ::sigwait(&stop_signals, &received);
     log::info("draining on {}", received == SIGINT ? "SIGINT" : "SIGTERM");

@@ -72,7 +72,7 @@ Settings resolve_settings(const SettingValues& flags, const std::string& config_
       if (!setting.fallback.empty()) setting.apply(settings, std::string(setting.fallback));
       continue;
     }
-    if (setting.key == "admin_listen") settings.admin_listen_is_given = true;
+    settings.given.insert(setting.key);
     for (const std::string& value : source->values) {
       try {
         setting.apply(settings, value);

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <map>
+#include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -9,6 +11,7 @@
 #include "base/address.h"
 #include "base/log.h"
 #include "base/time.h"
+#include "base/url.h"
 #include "guard/keyring.h"
 
 namespace doorbuster {
@@ -18,6 +21,8 @@ struct Settings {
   HostAndPort admin_listen;
   std::string admin_url;
   std::string data;
+  std::optional<ServerUrl> database;
+  bool inventory_hint = false;
   size_t threads = 0;
   size_t queue_limit = 0;
   size_t max_connections = 0;
@@ -28,9 +33,9 @@ struct Settings {
   Seconds request_timeout{};
   Seconds idle_timeout{};
   log::Level log_level{};
-  Secret admin_token;   // empty unless given
-  Secret buyer_secret;  // likewise
-  bool admin_listen_is_given = false;
+  Secret admin_token;                // empty unless given
+  Secret buyer_secret;               // likewise
+  std::set<std::string_view> given;  // the keys that do not have their defaults
 };
 
 // The setting `admin_listen` is the flag --admin-listen, the variable DOORBUSTER_ADMIN_LISTEN and the
@@ -39,7 +44,7 @@ struct Setting {
   enum class Flag : uint8_t { for_serve, for_commands, for_both, never };
 
   std::string_view key;
-  std::string_view placeholder;  // for --help
+  std::string_view placeholder;  // for --help; none makes the flag a switch
   std::string_view fallback;
   std::string_view help;
   // Throws std::invalid_argument, continuing a sentence that begins with the setting's name.

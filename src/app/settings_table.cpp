@@ -7,6 +7,7 @@
 
 #include "app/settings.h"
 #include "base/text.h"
+#include "store/open.h"
 
 namespace doorbuster {
 namespace {
@@ -77,104 +78,128 @@ std::string url(Text text) {
   return without_last_slash(text);
 }
 
-constexpr auto kSettings =
-    std::to_array<Setting>(
-        {
-            {.key = "listen",
-             .placeholder = "HOST:PORT",
-             .fallback = "127.0.0.1:8080",
-             .help = "The buyer's port",
-             .apply = [](Settings& s, Text v) { s.listen = address(v); }},
-            {.key = "admin_listen",
-             .placeholder = "HOST:PORT",
-             .fallback = "127.0.0.1:8081",
-             .help = "The admin port; keep it off the internet",
-             .apply = [](Settings& s, Text v) { s.admin_listen = address(v); },
-             .flag = for_both},
-            {.key = "admin_url",
-             .placeholder = "URL",
-             .help = "The server's admin port, if it is on another machine",
-             .apply = [](Settings& s, Text v) { s.admin_url = url(v); },
-             .flag = for_commands},
-            {.key = "data",
-             .placeholder = "DIR",
-             .fallback = "doorbuster-data",
-             .help = "The data folder",
-             .apply = [](Settings& s, Text v) { s.data = folder(v); },
-             .flag = for_both},
-            {.key = "threads",
-             .placeholder = "N",
-             .help = "HTTP threads of the buyer's port (default: one a core)",
-             .apply = [](Settings& s, Text v) { s.threads = count(v, 256); }},
-            {.key = "queue_limit",
-             .placeholder = "N",
-             .fallback = "10000",
-             .help = "Undecided purchases per sale",
-             .apply = [](Settings& s, Text v) { s.queue_limit = count(v, 10'000'000); }},
-            {.key = "buyer_rate",
-             .placeholder = "N",
-             .fallback = "20",
-             .help = "Requests a second per buyer, with a burst of twice that; 0 is off",
-             .apply = [](Settings& s, Text v) { s.buyer_rate = number(v, 0, 1'000'000'000); }},
-            {.key = "address_rate",
-             .placeholder = "N",
-             .fallback = "0",
-             .help = "The same per client address",
-             .apply = [](Settings& s, Text v) { s.address_rate = number(v, 0, 1'000'000'000); }},
-            {.key = "trusted_proxy",
-             .placeholder = "CIDR",
-             .help = "Believe X-Forwarded-For from these addresses; repeatable",
-             .apply =
-                 [](Settings& s, Text v) {
-                   s.trusted_proxies.push_back(or_complain(AddressRange::parse(trim(v)),
-                                                           "must be an address or a range, like 10.0.0.0/8"));
-                 },
-             .is_list = true},
-            {.key = "allow_origin",
-             .placeholder = "ORIGIN",
-             .help = "Let pages of this origin call the buyer's port; repeatable",
-             .apply = [](Settings& s, Text v) { s.allowed_origins.push_back(origin(v)); },
-             .is_list = true},
-            {.key = "max_connections",
-             .placeholder = "N",
-             .fallback = "100000",
-             .help = "Connections to the buyer's port, if the descriptor limit allows",
-             .apply = [](Settings& s, Text v) { s.max_connections = count(v, 10'000'000); }},
-            {.key = "request_timeout_seconds",
-             .placeholder = "N",
-             .fallback = "10",
-             .help = "Time for a request to arrive whole",
-             .apply = [](Settings& s, Text v) { s.request_timeout = Seconds(number(v, 1, 3600)); }},
-            {.key = "idle_timeout_seconds",
-             .placeholder = "N",
-             .fallback = "75",
-             .help = "Time that a connection may idle; keep it above the proxy's",
-             .apply = [](Settings& s, Text v) { s.idle_timeout = Seconds(number(v, 1, 86400)); }},
-            {.key = "log_level",
-             .placeholder = "LEVEL",
-             .fallback = "info",
-             .help = "debug, info, warn or error",
-             .apply =
-                 [](Settings& s, Text v) {
-                   s.log_level = or_complain(from_name<log::Level>(v), "must be debug, info, warn or error");
-                 }},
-            {.key = "admin_token",
-             .apply = [](Settings& s, Text v) { s.admin_token.current = token(v); },
-             .flag = never,
-             .is_secret = true},
-            {.key = "admin_token_previous",
-             .apply = [](Settings& s, Text v) { s.admin_token.previous = token(v); },
-             .flag = never,
-             .is_secret = true},
-            {.key = "buyer_secret",
-             .apply = [](Settings& s, Text v) { s.buyer_secret.current = secret(v); },
-             .flag = never,
-             .is_secret = true},
-            {.key = "buyer_secret_previous",
-             .apply = [](Settings& s, Text v) { s.buyer_secret.previous = secret(v); },
-             .flag = never,
-             .is_secret = true},
-        });
+bool truth(Text text) {
+  for (const char* yes : {"true", "1", "yes", "on"}) {
+    if (equals_ignoring_case(text, yes)) return true;
+  }
+  for (const char* no : {"false", "0", "no", "off"}) {
+    if (equals_ignoring_case(text, no)) return false;
+  }
+  throw std::invalid_argument("must be true or false");
+}
+
+ServerUrl server_url(Text text, void (*check_url)(const ServerUrl&)) {
+  auto parsed = ServerUrl::parse(trim(text));
+  if (!parsed) throw std::invalid_argument(std::string(parsed.error()));
+  check_url(*parsed);
+  return std::move(*parsed);
+}
+
+constexpr auto kSettings = std::to_array<Setting>({
+    {.key = "listen",
+     .placeholder = "HOST:PORT",
+     .fallback = "127.0.0.1:8080",
+     .help = "The buyer's port",
+     .apply = [](Settings& s, Text v) { s.listen = address(v); }},
+    {.key = "admin_listen",
+     .placeholder = "HOST:PORT",
+     .fallback = "127.0.0.1:8081",
+     .help = "The admin port; keep it off the internet",
+     .apply = [](Settings& s, Text v) { s.admin_listen = address(v); },
+     .flag = for_both},
+    {.key = "admin_url",
+     .placeholder = "URL",
+     .help = "The server's admin port, if it is on another machine",
+     .apply = [](Settings& s, Text v) { s.admin_url = url(v); },
+     .flag = for_commands},
+    {.key = "data",
+     .placeholder = "DIR",
+     .fallback = "doorbuster-data",
+     .help = "The data folder",
+     .apply = [](Settings& s, Text v) { s.data = folder(v); },
+     .flag = for_both},
+    {.key = "database",
+     .placeholder = "URL",
+     .help =
+         "postgres://... or mysql://..., shared by any number of nodes (default: SQLite in the data folder)",
+     .apply = [](Settings& s, Text v) { s.database = server_url(v, check_database_url); },
+     .is_secret = true},
+    {.key = "inventory_hint",
+     .help = "Add Alibaba RDS's inventory hints to each batch's stock update",
+     .apply = [](Settings& s, Text v) { s.inventory_hint = truth(v); }},
+    {.key = "threads",
+     .placeholder = "N",
+     .help = "HTTP threads of the buyer's port (default: one a core)",
+     .apply = [](Settings& s, Text v) { s.threads = count(v, 256); }},
+    {.key = "queue_limit",
+     .placeholder = "N",
+     .fallback = "10000",
+     .help = "Undecided purchases per sale",
+     .apply = [](Settings& s, Text v) { s.queue_limit = count(v, 10'000'000); }},
+    {.key = "buyer_rate",
+     .placeholder = "N",
+     .fallback = "20",
+     .help = "Requests a second per buyer, with a burst of twice that; 0 is off",
+     .apply = [](Settings& s, Text v) { s.buyer_rate = number(v, 0, 1'000'000'000); }},
+    {.key = "address_rate",
+     .placeholder = "N",
+     .fallback = "0",
+     .help = "The same per client address",
+     .apply = [](Settings& s, Text v) { s.address_rate = number(v, 0, 1'000'000'000); }},
+    {.key = "trusted_proxy",
+     .placeholder = "CIDR",
+     .help = "Believe X-Forwarded-For from these addresses; repeatable",
+     .apply =
+         [](Settings& s, Text v) {
+           s.trusted_proxies.push_back(
+               or_complain(AddressRange::parse(trim(v)), "must be an address or a range, like 10.0.0.0/8"));
+         },
+     .is_list = true},
+    {.key = "allow_origin",
+     .placeholder = "ORIGIN",
+     .help = "Let pages of this origin call the buyer's port; repeatable",
+     .apply = [](Settings& s, Text v) { s.allowed_origins.push_back(origin(v)); },
+     .is_list = true},
+    {.key = "max_connections",
+     .placeholder = "N",
+     .fallback = "100000",
+     .help = "Connections to the buyer's port, if the descriptor limit allows",
+     .apply = [](Settings& s, Text v) { s.max_connections = count(v, 10'000'000); }},
+    {.key = "request_timeout_seconds",
+     .placeholder = "N",
+     .fallback = "10",
+     .help = "Time for a request to arrive whole",
+     .apply = [](Settings& s, Text v) { s.request_timeout = Seconds(number(v, 1, 3600)); }},
+    {.key = "idle_timeout_seconds",
+     .placeholder = "N",
+     .fallback = "75",
+     .help = "Time that a connection may idle; keep it above the proxy's",
+     .apply = [](Settings& s, Text v) { s.idle_timeout = Seconds(number(v, 1, 86400)); }},
+    {.key = "log_level",
+     .placeholder = "LEVEL",
+     .fallback = "info",
+     .help = "debug, info, warn or error",
+     .apply =
+         [](Settings& s, Text v) {
+           s.log_level = or_complain(from_name<log::Level>(v), "must be debug, info, warn or error");
+         }},
+    {.key = "admin_token",
+     .apply = [](Settings& s, Text v) { s.admin_token.current = token(v); },
+     .flag = never,
+     .is_secret = true},
+    {.key = "admin_token_previous",
+     .apply = [](Settings& s, Text v) { s.admin_token.previous = token(v); },
+     .flag = never,
+     .is_secret = true},
+    {.key = "buyer_secret",
+     .apply = [](Settings& s, Text v) { s.buyer_secret.current = secret(v); },
+     .flag = never,
+     .is_secret = true},
+    {.key = "buyer_secret_previous",
+     .apply = [](Settings& s, Text v) { s.buyer_secret.previous = secret(v); },
+     .flag = never,
+     .is_secret = true},
+});
 
 }  // namespace
 

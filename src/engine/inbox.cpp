@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace doorbuster {
 namespace {
 
@@ -26,6 +28,11 @@ void move_some(std::deque<Letter>& lane, std::vector<Letter>& into, size_t most)
 }
 
 }  // namespace
+
+bool Mail::waited(Millis time) const {
+  const auto is_old = [since = Steady::now() - time](const Letter& letter) { return letter.sent_at < since; };
+  return std::ranges::any_of(shop, is_old) || std::ranges::any_of(buyers, is_old);
+}
 
 bool Inbox::is_from_shop(const Command& command) {
   if (const auto* cancel = std::get_if<Cancel>(&command)) return !cancel->buyer;

@@ -27,6 +27,8 @@ struct Mail {
 
   bool has_commands() const { return !shop.empty() || !buyers.empty(); }
   bool empty() const { return !has_commands() && purges.empty(); }
+  // Whether any letter was sent longer ago than this.
+  bool waited(Millis time) const;
 };
 
 // What waits for one sale's writer. Each kind of sender has a bounded lane of its own, so that no

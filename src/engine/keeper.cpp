@@ -7,7 +7,8 @@ namespace doorbuster {
 namespace {
 
 constexpr auto kRestAfterFailure = 200ms;
-constexpr auto kRestWhenDamaged = 5s;
+constexpr auto kLongestRest = 5s;
+constexpr auto kPatienceForLock = 4500ms;
 constexpr auto kAwakeTime = 60s;
 // With a shared database even a refusal costs a read. Those that arrive within this time share one.
 constexpr auto kQuietTime = 10ms;
@@ -42,7 +43,7 @@ Instant Keeper::next_turn() const {
 void Keeper::take_turn(Store& store) {
   const Instant clock_now = node_.clock.now();
   // The clock may have been put back since these were set.
-  if (rest_until_ > clock_now + kRestWhenDamaged || quiet_until_ > clock_now + kQuietTime)
+  if (rest_until_ > clock_now + kLongestRest || quiet_until_ > clock_now + kQuietTime)
     rest_until_ = quiet_until_ = {};
   if (desk_->damaged() && clock_now < rest_until_) return turn_away(damaged_sale());
   if (clock_now < next_turn()) return;
@@ -124,6 +125,7 @@ void Keeper::write_batch(Store& store) {
                   .stock_before = stock_before,
                   .after = &replica_->book().sale()});
     replica_->committed(id);
+    rest_when_damaged_ = {};
     node_.metrics.commit_seconds.observe(seconds_since(began_at));
     node_.metrics.batch_entries.observe(static_cast<double>(verdicts.entries.size()));
   }
@@ -183,8 +185,8 @@ void Keeper::fail(const StoreError& error) {
   const bool damaged = error.kind() == StoreError::Kind::damaged;
   // There is no undo: a book that is ahead of the database is thrown away and folded again.
   if (replica_ && (damaged || replica_->has_uncommitted())) {
-    in_doubt_ = in_doubt_ || !unfinished_;
     if (!unfinished_ && !damaged) {
+      in_doubt_ = true;
       refuse_mail({.code = Code::outcome_unknown,
                    .detail = "the store failed in mid-write: send the same request again"});
     }
@@ -192,16 +194,21 @@ void Keeper::fail(const StoreError& error) {
     unfinished_ = true;
     withdraw_buyers();
   }
-  if (error.kind() != StoreError::Kind::unavailable) log::error("{}: {}", desk_->id(), error.what());
-  if (damaged) {
-    desk_->set_damaged(true);
-    rest_until_ = node_.clock.now() + kRestWhenDamaged;
-    node_.announce();
+  switch (error.kind()) {
+    case StoreError::Kind::unavailable: return turn_away(busy("the store is failing"));
+    case StoreError::Kind::conflict:
+      log::warn("{}: {}", desk_->id(), error.what());
+      // The next turn tries again with the same mail: a frozen node's lock lasts only seconds.
+      if (mail_.waited(kPatienceForLock)) turn_away(busy("the sale is locked by another node"));
+      return;
+    case StoreError::Kind::damaged:
+      log::error("{}: {}", desk_->id(), error.what());
+      desk_->set_damaged(true);
+      node_.announce();
+      rest_when_damaged_ = std::clamp<Millis>(2 * rest_when_damaged_, kRestAfterFailure, kLongestRest);
+      rest_until_ = node_.clock.now() + rest_when_damaged_;
+      return turn_away(damaged_sale());
   }
-  // Later mail may fare better if only a lock was wanting.
-  if (error.kind() == StoreError::Kind::conflict)
-    return refuse_mail(busy("the sale is locked by another node"));
-  turn_away(damaged ? damaged_sale() : busy("the store is failing"));
 }
 
 void Keeper::turn_away(const Error& error) {

@@ -58,6 +58,7 @@ class Keeper {
   Instant rest_until_;      // after a failure
   Instant quiet_until_;     // after a turn that only read
   Instant last_mail_at_;
+  Millis rest_when_damaged_{};
 };
 
 }  // namespace doorbuster

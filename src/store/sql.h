@@ -50,6 +50,9 @@ class Sql {
 
   virtual const Dialect& dialect() const = 0;
 
+  // Follows the word UPDATE in a transaction's last statement, which must match one row.
+  virtual std::string_view last_update_hint() const { return {}; }
+
   // See Store::ensure_ready.
   virtual void ensure_ready() = 0;
 

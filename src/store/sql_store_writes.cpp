@@ -146,22 +146,28 @@ void SqlStore::write_summary(const Sale& sale, Stage stage) {
 void SqlStore::write_stock(const Batch& batch) {
   const Sale& sale = *batch.after;
   Rows made;
-  for (size_t item = 0; item < sale.stock.size(); ++item) {
+  std::vector<ItemIndex> changed;
+  for (ItemIndex item = 0; item < sale.stock.size(); ++item) {
     const Stock& to = sale.stock[item];
-    const std::string& sku = sale.terms->items[item].sku;
-    const auto index = static_cast<int64_t>(item);
     if (batch.stock_before.empty()) {
-      made.add({sale.number, index, sku, to.total, to.available, to.held, to.sold});
-    } else if (const Stock& from = batch.stock_before[item]; from != to) {
-      expect_one_row(
-          sql_->execute("UPDATE doorbuster_stock SET total = ?, available = ?, held = ?, sold = ? "
-                        "WHERE sale_number = ? AND item = ? AND available = ? AND held = ? AND sold = ?",
-                        {to.total, to.available, to.held, to.sold, sale.number, index, from.available,
-                         from.held, from.sold}),
-          "the stock row of " + sku);
+      made.add({sale.number, int64_t{item}, sale.terms->items[item].sku, to.total, to.available, to.held,
+                to.sold});
+    } else if (batch.stock_before[item] != to) {
+      changed.push_back(item);
     }
   }
   made.insert(*sql_, kStock);
+  for (const ItemIndex item : changed) {
+    const Stock& from = batch.stock_before[item];
+    const Stock& to = sale.stock[item];
+    const std::string statement = fmt::format(
+        "UPDATE {}doorbuster_stock SET total = ?, available = ?, held = ?, sold = ? "
+        "WHERE sale_number = ? AND item = ? AND available = ? AND held = ? AND sold = ?",
+        item == changed.back() ? sql_->last_update_hint() : "");
+    expect_one_row(sql_->execute(statement, {to.total, to.available, to.held, to.sold, sale.number,
+                                             int64_t{item}, from.available, from.held, from.sold}),
+                   "the stock row of " + sale.terms->items[item].sku);
+  }
 }
 
 void SqlStore::commit_purge_start(const Sale& summary) {

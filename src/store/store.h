@@ -144,7 +144,4 @@ class Database {
   Counter statements_;
 };
 
-// The caller must see to it that no other process writes to the file.
-std::unique_ptr<Database> open_sqlite(const std::string& path);
-
 }  // namespace doorbuster

@@ -9,11 +9,11 @@
 
 #include "base/check.h"
 #include "base/crypto.h"
-#include "store/store.h"
+#include "store/open.h"
 
 namespace doorbuster {
 
-// SQLite in a folder of its own.
+// The database at the URL in DOORBUSTER_TEST_DATABASE, or else SQLite in a folder of its own.
 class ScratchDatabase {
  public:
   ScratchDatabase() { check(::mkdtemp(folder_.data()) != nullptr, "a scratch folder can be made"); }
@@ -22,7 +22,12 @@ class ScratchDatabase {
     std::filesystem::remove_all(folder_, ignored);
   }
 
-  std::unique_ptr<Database> open() const { return open_sqlite(folder_ + "/doorbuster.db"); }
+  std::unique_ptr<Database> open() const {
+    const char* url =
+        std::getenv("DOORBUSTER_TEST_DATABASE");  // NOLINT(concurrency-mt-unsafe): nobody sets any
+    return url == nullptr ? open_sqlite(folder_ + "/doorbuster.db")
+                          : open_database(ServerUrl::parse(url).value());
+  }
 
  private:
   std::string folder_ = testing::TempDir() + "doorbuster-XXXXXX";

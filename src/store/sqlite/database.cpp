@@ -1,4 +1,5 @@
 #include "base/check.h"
+#include "store/open.h"
 #include "store/sqlite/connection.h"
 
 namespace doorbuster {

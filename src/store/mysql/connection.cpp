@@ -1,0 +1,204 @@
+#include <fmt/core.h>
+#include <mysql.h>
+#include <mysqld_error.h>
+
+#include <array>
+
+#include "base/log.h"
+#include "base/text.h"
+#include "store/mysql/address.h"
+#include "store/server_connection.h"
+
+namespace doorbuster {
+namespace {
+
+using enum StoreError::Kind;
+
+constexpr auto kMigrations = std::to_array<std::string_view>({
+#include "mysql_001.sql.inc"
+});
+
+constexpr Dialect kDialect{
+    .migrations = kMigrations,
+    .count_meta_tables =
+        "SELECT COUNT(*) FROM information_schema.tables "
+        "WHERE table_schema = DATABASE() AND table_name = 'doorbuster_meta'",
+    .begin = "BEGIN",
+    .begin_snapshot = "START TRANSACTION READ ONLY",  // reading connections are REPEATABLE READ
+    .for_update = " FOR UPDATE",
+    .now_ms = "TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(3)) DIV 1000",
+    .on_existing_order =
+        "ON DUPLICATE KEY UPDATE status = VALUES(status), restocked = VALUES(restocked), "
+        "expires_at_ms = VALUES(expires_at_ms), payments = VALUES(payments)"};
+
+// Alibaba RDS and PolarDB commit with this statement, which shortens the lock by a round trip.
+// Other servers ignore it, so the count is still checked and COMMIT still sent.
+constexpr std::string_view kInventoryHint = "/*+ COMMIT_ON_SUCCESS ROLLBACK_ON_FAIL TARGET_AFFECT_ROW(1) */ ";
+constexpr unsigned kHintOutsideTransaction = 7531;
+constexpr unsigned kHintWrongRowCount = 7532;
+constexpr unsigned kMySqlCheckViolated = 3819;
+
+StoreError::Kind kind_of(unsigned error) {
+  switch (error) {
+    case ER_LOCK_WAIT_TIMEOUT:
+    case ER_LOCK_DEADLOCK:
+    case ER_CHECKREAD:
+    case kHintOutsideTransaction: return conflict;
+    case ER_DUP_ENTRY:
+    case ER_CONSTRAINT_FAILED:
+    case kMySqlCheckViolated:
+    case kHintWrongRowCount: return damaged;
+    default: return unavailable;
+  }
+}
+
+class MySqlRow final : public Row {
+ public:
+  MySqlRow(MYSQL_ROW cells, const unsigned long* lengths) : cells_(cells), lengths_(lengths) {}
+
+  int64_t integer(int column) const override { return parse_number<int64_t>(text(column)).value_or(0); }
+  std::string_view text(int column) const override { return {cells_[column], lengths_[column]}; }
+
+ private:
+  MYSQL_ROW cells_;
+  const unsigned long* lengths_;
+};
+
+const char* or_null(const std::string& text) {
+  return text.empty() ? nullptr : text.c_str();
+}
+
+class MySqlConnection final : public ServerConnection {
+ public:
+  MySqlConnection(const ServerUrl& url, Database::Access access, Counter& statements, bool inventory_hint)
+      : ServerConnection(url, access, statements), address_(url), hints_(inventory_hint) {}
+
+  const Dialect& dialect() const override { return kDialect; }
+  std::string_view last_update_hint() const override { return hints_ ? kInventoryHint : ""; }
+  void commit() override { execute("COMMIT"); }
+
+ private:
+  void connect() override {
+    connection_.reset(mysql_init(nullptr));
+    set_options();
+    const auto& password = url().password;
+    // CLIENT_FOUND_ROWS: a guarded update that matches must count even if it changes no value.
+    if (mysql_real_connect(connection_.get(), address_.socket.empty() ? or_null(address_.host.host) : nullptr,
+                           or_null(url().user), password ? password->c_str() : nullptr, url().path.c_str(),
+                           address_.host.port, or_null(address_.socket), CLIENT_FOUND_ROWS) == nullptr) {
+      fail(unavailable, mysql_error(connection_.get()));
+    }
+    if (address_.tls >= TlsMode::required && mysql_get_ssl_cipher(connection_.get()) == nullptr) {
+      fail(unavailable, "ssl-mode asks for TLS, and the server offers none");
+    }
+    execute(
+        "SET NAMES utf8mb4, autocommit = 1, completion_type = 0, sql_mode = "
+        "'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', "
+        "sql_safe_updates = 0, sql_select_limit = 18446744073709551615, innodb_lock_wait_timeout = ?, "
+        "lock_wait_timeout = ?",
+        {kLockWait.count(), kLockWait.count()});
+    if (!writes())
+      return static_cast<void>(execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ"));
+    execute("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED");
+    // Frozen between statements, while sending one, and while a result is on its way.
+    execute(fmt::format("SET wait_timeout = {0}, net_read_timeout = {0}, net_write_timeout = {0}",
+                        kIdleLimit.count()));
+  }
+
+  void set_options() {
+    const auto set = [&](mysql_option option, auto value) {
+      mysql_options(connection_.get(), option, &value);
+    };
+    const auto set_text = [&](mysql_option option, const std::string& text) {
+      if (!text.empty()) mysql_options(connection_.get(), option, text.c_str());
+    };
+    set(MYSQL_OPT_CONNECT_TIMEOUT, 3U);
+    set(MYSQL_OPT_READ_TIMEOUT, static_cast<unsigned>(kReplyLimit.count()));
+    set(MYSQL_OPT_WRITE_TIMEOUT, static_cast<unsigned>(kReplyLimit.count()));
+    set(MYSQL_OPT_RECONNECT, my_bool{0});
+    set(MYSQL_OPT_LOCAL_INFILE, 0U);
+    set_text(MYSQL_SET_CHARSET_NAME, "utf8mb4");
+    // Without this, localhost:3307 would mean the default socket.
+    if (address_.socket.empty() && address_.host.port != 0)
+      set(MYSQL_OPT_PROTOCOL, unsigned{MYSQL_PROTOCOL_TCP});
+    const bool uses_tls =
+        address_.tls > TlsMode::preferred || (address_.tls == TlsMode::preferred && address_.socket.empty());
+    set(MYSQL_OPT_SSL_VERIFY_SERVER_CERT, static_cast<my_bool>(address_.tls == TlsMode::verify_identity));
+    set(MYSQL_OPT_SSL_ENFORCE, static_cast<my_bool>(uses_tls));
+    if (!uses_tls) return;
+    if (address_.tls >= TlsMode::verify_ca) set_text(MYSQL_OPT_SSL_CA, address_.ca);
+    set_text(MYSQL_OPT_SSL_CERT, address_.certificate);
+    set_text(MYSQL_OPT_SSL_KEY, address_.key);
+  }
+
+  void disconnect() noexcept override { connection_.reset(); }
+  int socket() const override { return connection_ ? mysql_get_socket(connection_.get()) : -1; }
+
+  void ping() override {
+    if (mysql_ping(connection_.get()) != 0) fail_with_last_error();
+  }
+
+  bool try_migration_lock() override { return integer("SELECT GET_LOCK('doorbuster migration', 0)") == 1; }
+
+  void check_settings() override {
+    const auto setting = [&](std::string_view name) {
+      return integer(fmt::format("SELECT @@{} + 0", name)).value_or(0);
+    };
+    const auto warn = [](std::string_view what) {
+      log::warn("the database has {}: a crash can lose wins that buyers were told", what);
+    };
+    if (setting("innodb_flush_log_at_trx_commit") % 2 == 0)
+      warn("innodb_flush_log_at_trx_commit other than 1");
+    if (setting("log_bin") == 1) {
+      if (setting("sync_binlog") != 1) warn("sync_binlog other than 1");
+    } else if (mariadb_connection(connection_.get()) != 0) {
+      warn("log_bin off, so MariaDB shows a commit to other nodes before it is on disk");
+    }
+    if (setting("max_allowed_packet") < int64_t{16} << 20U) {
+      log::warn("the database has max_allowed_packet under 16 MiB, which the largest sales need");
+    }
+  }
+
+  void append_text(std::string& out, std::string_view text) override {
+    append_quoted(out, text, [&](char* into) {
+      return mysql_real_escape_string(connection_.get(), into, text.data(), text.size());
+    });
+  }
+
+  int64_t send(const std::string& text, const RowVisitor& visit) override {
+    MYSQL* connection = connection_.get();
+    if (mysql_real_query(connection, text.data(), text.size()) != 0) fail_with_last_error();
+    if (mysql_field_count(connection) == 0) return static_cast<int64_t>(mysql_affected_rows(connection));
+    const std::unique_ptr<MYSQL_RES, void (*)(MYSQL_RES*)> result(mysql_store_result(connection),
+                                                                  mysql_free_result);
+    if (!result) fail_with_last_error();
+    while (MYSQL_ROW row = mysql_fetch_row(result.get())) {
+      if (visit) visit(MySqlRow(row, mysql_fetch_lengths(result.get())));
+    }
+    return 0;
+  }
+
+  [[noreturn]] void fail_with_last_error() {
+    const unsigned error = mysql_errno(connection_.get());
+    std::string message = fmt::format("{} (error {})", mysql_error(connection_.get()), error);
+    if (error == kHintWrongRowCount) message += ": the stock row disagrees with the ledger";
+    if (error == kHintOutsideTransaction) {
+      message += ": the server sees no transaction for the inventory hint, so the hint is now off";
+      hints_ = false;
+    }
+    fail(kind_of(error), message);
+  }
+
+  MySqlAddress address_;
+  bool hints_;
+  std::unique_ptr<MYSQL, void (*)(MYSQL*)> connection_{nullptr, mysql_close};
+};
+
+}  // namespace
+
+std::unique_ptr<ServerConnection> make_mysql_connection(const ServerUrl& url, Database::Access access,
+                                                        Counter& statements, bool inventory_hint) {
+  return std::make_unique<MySqlConnection>(url, access, statements, inventory_hint);
+}
+
+}  // namespace doorbuster
