@@ -39,7 +39,8 @@ Result<Purchase> read_purchase(Call& call) {
   fields.allow_only({"sku", "quantity"});
   fields.text("sku", sku, id_rule);
   fields.integer("quantity", quantity, 1, kMaxUnits);
-  const auto item = fields.complaint() ? std::unexpected(*fields.complaint()) : terms.find_item(sku);
+  if (const auto& complaint = fields.complaint()) return std::unexpected(*complaint);
+  const auto item = terms.find_item(sku);
   if (!item) return std::unexpected(item.error());
   return Purchase{.buyer = std::move(call.identity.buyer),
                   .key = std::move(*key),
@@ -125,8 +126,15 @@ Refusal purchase(Call& call) {
 
   Desk& desk = call.view->desk();
   const auto on_deadline = [&desk](http::Reply& reply) { send_queued(reply, desk); };
+  const auto respond = [&engine = call.engine(),
+                        attempt = RecentRefusals::attempt_id(desk.number(), purchase->buyer, purchase->key)](
+                           http::Reply& reply, const Answer& answer) {
+    if (!answer.outcome.error) return send_new_order(reply, answer);
+    engine.refusal_was_told(attempt);
+    send_failure(reply, answer);
+  };
   call.engine().submit(desk, std::move(*purchase),
-                       call.await_answer(std::max(*deadline, call.reply.now()), on_deadline, send_new_order));
+                       call.await_any_answer(std::max(*deadline, call.reply.now()), on_deadline, respond));
   return std::nullopt;
 }
 
@@ -146,9 +154,12 @@ Refusal attempt(Call& call) {
 
   // A purchase that is no longer undecided is by now in the snapshot or among the refusals.
   call.view->refresh();
-  const auto refusal = call.engine().recent_refusal(call.view->desk(), buyer, key);
-  if (call.view->is_stranger(buyer)) {
-    if (!call.is_fresh()) return call.come_back_when_fresh();
+  const bool is_stranger = call.view->is_stranger(buyer);
+  if (is_stranger && !call.is_fresh()) return call.come_back_when_fresh();
+  const uint64_t id = RecentRefusals::attempt_id(call.sale().number, buyer, key);
+  const auto refusal = call.engine().recent_refusal(id);
+  call.engine().refusal_was_told(id);
+  if (is_stranger) {
     send_not_won(call.reply, refusal);
     return std::nullopt;
   }

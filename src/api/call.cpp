@@ -13,7 +13,6 @@ using Wait = http::Reply::Wait;
 
 constexpr double kLongestWaitSeconds = 30;
 constexpr auto kPatienceForPoll = 1s;
-constexpr auto kPatienceForCommand = 10s;
 
 http::Continuation answer_with(Code code, std::string_view detail) {
   return
@@ -24,7 +23,7 @@ http::Continuation answer_with(Code code, std::string_view detail) {
 
 Result<int64_t> Call::number(std::string_view name, int64_t fallback, int64_t least, int64_t most) const {
   const auto text = request().query(name);
-  if (!text) return fallback;
+  if (!text || text->empty()) return fallback;
   const auto value = parse_number<int64_t>(*text);
   if (value && *value >= least && *value <= most) return *value;
   return std::unexpected(
@@ -33,7 +32,7 @@ Result<int64_t> Call::number(std::string_view name, int64_t fallback, int64_t le
 
 Result<Deadline> Call::wait_deadline(Seconds fallback) const {
   const auto text = request().query("wait");
-  if (!text) return visit.arrived_at + fallback;
+  if (!text || text->empty()) return visit.arrived_at + fallback;
   const auto seconds = parse_number<double>(*text);
   if (seconds && *seconds >= 0 && *seconds <= kLongestWaitSeconds) {
     return visit.arrived_at + std::chrono::ceil<Millis>(std::chrono::duration<double>(*seconds));
@@ -106,23 +105,21 @@ Refusal Call::submit(Command command, Respond respond) {
   return std::nullopt;
 }
 
-Done Call::await_answer(Respond respond) {
-  const bool only_reads = route.method == "GET";
-  return await_answer(
-      reply.now() + kPatienceForCommand,
-      only_reads ? answer_with(Code::busy, "the store is slow")
-                 : answer_with(Code::outcome_unknown, "the store is slow: send the same request again"),
-      std::move(respond));
+Done Call::await_answer(Respond respond, Seconds patience) {
+  auto on_deadline = route.method == "GET" ? answer_with(Code::busy, "the store is slow")
+                                           : answer_with(Code::outcome_unknown,
+                                                         "the store is slow: send the same request again");
+  return await_any_answer(reply.now() + patience, std::move(on_deadline),
+                          [respond = std::move(respond)](http::Reply& parked, const Answer& answer) mutable {
+                            answer.outcome.error ? send_failure(parked, answer) : respond(parked, answer);
+                          });
 }
 
-Done Call::await_answer(Deadline deadline, http::Continuation on_deadline, Respond respond) {
+Done Call::await_any_answer(Deadline deadline, http::Continuation on_deadline, Respond respond) {
   const http::Ticket ticket = reply.park(Wait::for_result, deadline, std::move(on_deadline));
   return [ticket, respond = std::move(respond)](Answer result) mutable {
     ticket.post([answer = std::move(result), respond = std::move(respond)](http::Reply& parked) mutable {
-      const Outcome& outcome = answer.outcome;
-      if (!outcome.error) return respond(parked, answer);
-      if (outcome.orders.empty()) return parked.send(problem_for(*outcome.error));
-      parked.send(problem_for(*outcome.error, render_own_orders(answer.snapshot->sale, outcome.orders)));
+      respond(parked, answer);
     });
   };
 }
@@ -136,6 +133,12 @@ std::move_only_function<void(Result<std::string>)> Call::await_json(Seconds pati
       parked.send(http::Response{.body = *json});
     });
   };
+}
+
+void send_failure(http::Reply& reply, const Answer& answer) {
+  const Outcome& outcome = answer.outcome;
+  if (outcome.orders.empty()) return reply.send(problem_for(present(outcome.error)));
+  reply.send(problem_for(present(outcome.error), render_own_orders(answer.snapshot->sale, outcome.orders)));
 }
 
 http::Problem problem_for(const Error& error, std::string_view own_orders) {

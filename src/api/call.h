@@ -50,8 +50,9 @@ class Call {
   Refusal submit(Command command, Respond respond);
 
   // Park the call for an answer that the caller then asks the engine for.
-  Done await_answer(Respond respond);
-  Done await_answer(Deadline deadline, http::Continuation on_deadline, Respond respond);
+  Done await_answer(Respond respond, Seconds patience = 10s);
+  // The same, but `respond` gets errors too.
+  Done await_any_answer(Deadline deadline, http::Continuation on_deadline, Respond respond);
   // The same, but the request is dispatched again.
   Done come_back_on_answer(Deadline deadline);
   // The same for a reader's JSON.
@@ -74,6 +75,9 @@ class Call {
 
   Dispatcher& dispatcher_;
 };
+
+// For an answer with an error.
+void send_failure(http::Reply& reply, const Answer& answer);
 
 // `own_orders` goes with `limit_reached`.
 http::Problem problem_for(const Error& error, std::string_view own_orders = "[]");

@@ -22,7 +22,7 @@ Result<OrderQuery> read_order_query(const Call& call) {
     return std::unexpected(
         invalid_field("buyer", "must be 1 to 128 bytes of UTF-8 without control characters"));
   }
-  if (const auto status = call.request().query("status")) {
+  if (const auto status = call.request().query("status"); status && !status->empty()) {
     query.status = from_name<OrderStatus>(*status);
     if (!query.status) {
       return std::unexpected(

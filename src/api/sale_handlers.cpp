@@ -128,12 +128,7 @@ Refusal add_stock(Call& call) {
 }
 
 Refusal purge_sale(Call& call) {
-  const auto on_deadline = [](http::Reply& reply) {
-    reply.send(http::Problem(
-        {.code = Code::outcome_unknown, .detail = "the purge goes on: send the same request again"}));
-  };
-  call.engine().purge(call.view->desk(),
-                      call.await_answer(call.reply.now() + kPatienceForLongWork, on_deadline, send_sale));
+  call.engine().purge(call.view->desk(), call.await_answer(send_sale, kPatienceForLongWork));
   return std::nullopt;
 }
 

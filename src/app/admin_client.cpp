@@ -45,7 +45,7 @@ AdminClient::AdminClient(const Settings& settings)
 
 Json AdminClient::call(const char* method, const std::string& path, std::string_view body,
                        const std::string& key) {
-  std::unique_ptr<curl_slist, void (*)(curl_slist*)> headers(
+  const std::unique_ptr<curl_slist, void (*)(curl_slist*)> headers(
       curl_slist_append(nullptr, ("Authorization: Bearer " + token_).c_str()), curl_slist_free_all);
   curl_slist_append(headers.get(), "Content-Type: application/json");
   if (!key.empty()) curl_slist_append(headers.get(), ("Idempotency-Key: " + key).c_str());
@@ -67,6 +67,12 @@ Json AdminClient::call(const char* method, const std::string& path, std::string_
     curl_easy_setopt(curl, CURLOPT_POSTFIELDS, body.empty() ? "" : body.data());
   }
   if (const CURLcode code = curl_easy_perform(curl); code != CURLE_OK) {
+    long sent_bytes = 0;
+    curl_easy_getinfo(curl, CURLINFO_REQUEST_SIZE, &sent_bytes);
+    if (sent_bytes > 0 && std::string_view(method) != "GET") {
+      throw Refused(Code::outcome_unknown, fmt::format("{} did not answer ({}), so the outcome is unknown",
+                                                       url_, curl_easy_strerror(code)));
+    }
     throw Failure(ExitCode::unreachable, fmt::format("cannot reach {}: {}. Is `doorbuster serve` running?",
                                                      url_, curl_easy_strerror(code)));
   }

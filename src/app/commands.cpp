@@ -109,11 +109,10 @@ void add_stock(const Arguments& arguments) {
 }
 
 void list_orders(const Arguments& arguments) {
-  const Json all =
-      AdminClient(arguments.settings)
-          .get_all(fmt::format("{}/orders?buyer={}&status={}&", sale_path(arguments.sale),
-                               percent_encode(arguments.buyer), percent_encode(arguments.status)),
-                   "orders");
+  std::string query =
+      fmt::format("{}/orders?status={}&", sale_path(arguments.sale), percent_encode(arguments.status));
+  if (arguments.only_buyer) query += fmt::format("buyer={}&", percent_encode(*arguments.only_buyer));
+  const Json all = AdminClient(arguments.settings).get_all(query, "orders");
   print(arguments, all,
         format_table(all.list_of("orders"),
                      {"id", "status", "sku", "quantity", "amount", "created_at", "buyer"}));

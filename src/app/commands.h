@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "app/settings.h"
@@ -19,6 +20,7 @@ struct Arguments {
   std::string key;
   std::string order;
   std::string buyer;
+  std::optional<std::string> only_buyer;
   std::string status;
   std::string payment_ref;
   bool restock = false;

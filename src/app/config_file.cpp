@@ -35,7 +35,7 @@ toml::table parse(const std::string& path) try {
 SettingValues read_config_file(const std::string& path) {
   SettingValues values;
   for (const auto& [written, node] : parse(path)) {
-    const auto refuse = [&, &written = written](std::string_view why) {
+    const auto refuse = [&](std::string_view why) {
       return Failure(ExitCode::bad_usage, fmt::format("{} in {}, line {}, {}", written.str(), path,
                                                       written.source().begin.line, why));
     };

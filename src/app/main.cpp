@@ -86,7 +86,8 @@ class CommandLine {
 
   void add_order_commands(CLI::App& order) {
     CLI::App& list = with_sale(command(order, "list", "List a sale's orders", commands::list_orders));
-    list.add_option("--buyer", arguments_.buyer, "Only this buyer's");
+    list.add_option_function<std::string>(
+        "--buyer", [this](const std::string& id) { arguments_.only_buyer = id; }, "Only this buyer's");
     list.add_option("--status", arguments_.status,
                     "Only reserved, paid, refunded, cancelled or expired ones");
     with_order(command(order, "show", "Show an order and its payments", commands::show_order));

@@ -59,9 +59,8 @@ std::string without_last_slash(std::string_view text) {
 
 // As a browser writes it in the Origin header.
 std::string origin(Text text) {
-  std::string result = without_last_slash(trim(text));
+  std::string result = lower_case(without_last_slash(trim(text)));
   if (result == "*") return result;
-  for (char& c : result) c = to_lower(c);
   const size_t scheme_end = result.find("://");
   if (scheme_end == std::string::npos || scheme_end == 0 || result.size() == scheme_end + 3 ||
       result.find_first_of("/?#*, ", scheme_end + 3) != std::string::npos || has_control_characters(result)) {
@@ -181,7 +180,8 @@ constexpr auto kSettings = std::to_array<Setting>({
      .help = "debug, info, warn or error",
      .apply =
          [](Settings& s, Text v) {
-           s.log_level = or_complain(from_name<log::Level>(v), "must be debug, info, warn or error");
+           s.log_level =
+               or_complain(from_name<log::Level>(lower_case(v)), "must be debug, info, warn or error");
          }},
     {.key = "admin_token",
      .apply = [](Settings& s, Text v) { s.admin_token.current = token(v); },

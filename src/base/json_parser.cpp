@@ -139,11 +139,17 @@ Parser& parser_for(size_t max_depth) {
   return *parser;
 }
 
-std::string describe(error_code error, const std::string& complaint, size_t max_depth) {
+std::string describe(error_code error, const std::string& complaint, size_t max_depth,
+                     std::string_view rest) {
   if (!complaint.empty()) return complaint;
   if (error == boost::json::error::too_deep) return fmt::format("it nests more than {} deep", max_depth);
   if (error == boost::json::error::incomplete) return "it ends too early";
-  if (error == boost::json::error::syntax) return "a syntax error, or text that is not UTF-8";
+  if (error == boost::json::error::syntax) {
+    const std::string_view line = take_until(rest, '\n');
+    if (!is_utf8(line)) return "its text is not UTF-8";
+    return fmt::format("a syntax error before `{}` (JSON has no comments, single quotes or trailing commas)",
+                       excerpt(trim(line)));
+  }
   return error ? error.message() : "more text follows the value";
 }
 
@@ -156,8 +162,9 @@ Result<Json> parse_json(std::string_view text, size_t max_depth) {
   const size_t used = parser.write_some(false, text.data(), text.size(), error);
   if (!error && used == text.size()) return std::move(parser.handler().stack.front());
   const auto line = 1 + std::ranges::count(text.substr(0, used), '\n');
-  return fail(Code::bad_request, fmt::format("not valid JSON at line {}: {}", line,
-                                             describe(error, parser.handler().complaint, max_depth)));
+  return fail(Code::bad_request,
+              fmt::format("not valid JSON at line {}: {}", line,
+                          describe(error, parser.handler().complaint, max_depth, text.substr(used))));
 }
 
 }  // namespace doorbuster

@@ -32,6 +32,12 @@ void append_number(std::string& out, int64_t value) {
   out.append(digits.data(), static_cast<size_t>(end - digits.data()));
 }
 
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = to_lower(c);
+  return lower;
+}
+
 std::string_view trim(std::string_view text) {
   constexpr std::string_view kBlanks = " \t\r\n";
   const size_t first = text.find_first_not_of(kBlanks);

@@ -47,6 +47,7 @@ std::optional<Number> parse_number(std::string_view text) {
 
 void append_number(std::string& out, int64_t value);
 
+std::string lower_case(std::string_view text);
 std::string_view trim(std::string_view text);
 
 bool is_utf8(std::string_view text);

@@ -22,10 +22,9 @@ View* Edge::find(SaleNumber number) {
   return view_of(engine_.catalogue().find(number));
 }
 
-View* Edge::view_of(std::shared_ptr<Desk> desk) {
+View* Edge::view_of(const std::shared_ptr<Desk>& desk) {
   if (!desk) return nullptr;
-  const Desk* key = desk.get();
-  View& view = views_.try_emplace(key, std::move(desk)).first->second;
+  View& view = views_.try_emplace(desk.get(), desk).first->second;
   view.refresh();
   return &view;
 }

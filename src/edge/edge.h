@@ -46,7 +46,7 @@ class Edge {
     Task then;
   };
 
-  View* view_of(std::shared_ptr<Desk> desk);
+  View* view_of(const std::shared_ptr<Desk>& desk);
   bool is_fresh(const SaleKey& sale, PollNumber poll);
   void nudge();
   void catch_up();

@@ -104,10 +104,6 @@ void Engine::purge(Desk& desk, Done done) {
   writer_of(desk.id()).wake(desk, false);
 }
 
-std::optional<Code> Engine::recent_refusal(const Desk& desk, std::string_view buyer, std::string_view key) {
-  return node_.refusals.find(RecentRefusals::attempt_id(desk.number(), buyer, key));
-}
-
 PollNumber Engine::demand_poll() {
   return follower_->demand();
 }

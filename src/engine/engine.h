@@ -45,7 +45,11 @@ class Engine {
   void purge(Desk& desk, Done done);
 
   // Why this queued purchase lost, if that is still remembered.
-  std::optional<Code> recent_refusal(const Desk& desk, std::string_view buyer, std::string_view key);
+  std::optional<Code> recent_refusal(uint64_t attempt) { return node_.refusals.find(attempt); }
+  // The buyer may now send the key again to another node, and this one would never know.
+  void refusal_was_told(uint64_t attempt) {
+    if (shares_database()) node_.refusals.forget(attempt);
+  }
 
   // To see all that any node has acknowledged by now: demand a poll, wait until it has finished, and
   // then until the desk reflects it. With the embedded store both hold at once.

@@ -41,7 +41,8 @@ void Follower::run(const std::stop_token& stop) {
       node_.health.beat(node_.clock.now());
     } catch (const StoreError& error) {
       store_->release();
-      revision_ = 0;  // what comes back may be an older copy
+      demanded_ = true;  // those who waited for this poll wait for the next
+      revision_ = 0;     // what comes back may be an older copy
       node_.metrics.store_failures.add();
       node_.health.report_failure(this, error.what());
       std::this_thread::sleep_for(kRetryPause);

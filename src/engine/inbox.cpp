@@ -54,18 +54,28 @@ std::optional<Error> Inbox::add_purchase(Purchase purchase, Done& done) {
   Attempt& attempt = place->second;
   if (!is_new) {
     if (attempt.key != purchase.key || attempt.item != purchase.item ||
-        attempt.quantity != purchase.quantity || attempt.followers.size() >= kMaxFollowers) {
+        attempt.quantity != purchase.quantity ||
+        attempt.followers.size() + attempt.latecomers.size() >= kMaxFollowers) {
       return busy("another purchase of yours is still undecided");
     }
-    attempt.followers.push_back(std::move(done));
+    const bool is_waiting = attempt.turn + purchases_.size() > purchases_queued_;
+    if (is_waiting && attempt.path_expired == purchase.path_expired) {
+      attempt.followers.push_back(std::move(done));
+    } else {
+      attempt.latecomers.emplace_back(std::move(purchase), std::move(done));
+    }
     return std::nullopt;
   }
   if (attempts_.size() > queue_limit_) {
     attempts_.erase(place);
     return busy(fmt::format("the queue is full: {} purchases are undecided", queue_limit_));
   }
-  attempt = {
-      .key = purchase.key, .item = purchase.item, .quantity = purchase.quantity, .sender = std::move(done)};
+  attempt = {.key = purchase.key,
+             .item = purchase.item,
+             .quantity = purchase.quantity,
+             .path_expired = purchase.path_expired,
+             .turn = ++purchases_queued_,
+             .sender = std::move(done)};
   undecided_.store(attempts_.size(), std::memory_order_release);
   purchases_.push_back(
       {.command = std::move(purchase),
@@ -77,6 +87,11 @@ std::optional<Error> Inbox::add_purchase(Purchase purchase, Done& done) {
 void Inbox::finish(const std::string& buyer, Answer answer) {
   std::unique_lock lock(mutex_);
   const auto node = attempts_.extract(buyer);
+  const bool is_refusal = answer.outcome.error && is_decided(answer.outcome.error->code);
+  for (auto& [purchase, done] : node.mapped().latecomers) {
+    if (!is_refusal || add_purchase(std::move(purchase), done))
+      node.mapped().followers.push_back(std::move(done));
+  }
   undecided_.store(attempts_.size(), std::memory_order_release);
   lock.unlock();
   for (Done& follower : node.mapped().followers) {
@@ -120,6 +135,12 @@ bool Inbox::empty() const {
 bool Inbox::has_shop_mail() const {
   const std::lock_guard lock(mutex_);
   return !shop_.empty() || !purges_.empty();
+}
+
+void Inbox::add_shop_mail(Mail& mail) {
+  if (!mail.shop.empty() && carries_terms(mail.shop.back().command)) return;
+  const std::lock_guard lock(mutex_);
+  move_some(shop_, mail.shop, kMaxCommands - mail.shop.size());
 }
 
 Mail Inbox::take() {

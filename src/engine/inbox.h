@@ -52,6 +52,8 @@ class Inbox {
   bool has_shop_mail() const;
 
   Mail take();
+  // Tops up mail that was taken a while ago.
+  void add_shop_mail(Mail& mail);
 
   static bool is_from_shop(const Command& command);
 
@@ -60,8 +62,13 @@ class Inbox {
     std::string key;
     ItemIndex item = 0;
     Units quantity = 0;
+    bool path_expired = false;
+    uint64_t turn = 0;  // its place among all purchases ever queued here
     Done sender;
     std::vector<Done> followers{};
+    // The same purchase sent again once this one was being judged, or with a better path. They share
+    // a win, but a refusal may be out of date for them.
+    std::vector<std::pair<Purchase, Done>> latecomers{};
   };
   using Attempts = std::unordered_map<std::string, Attempt, KeyedHash, std::equal_to<>>;
 
@@ -76,6 +83,7 @@ class Inbox {
   std::vector<Done> purges_;
   Attempts attempts_;  // by buyer
   std::atomic<size_t> undecided_{0};
+  uint64_t purchases_queued_ = 0;
 };
 
 }  // namespace doorbuster

@@ -7,6 +7,7 @@ namespace doorbuster {
 namespace {
 
 constexpr auto kRestAfterFailure = 200ms;
+constexpr auto kRestWhenLocked = 50ms;
 constexpr auto kLongestRest = 5s;
 constexpr auto kPatienceForLock = 4500ms;
 constexpr auto kAwakeTime = 60s;
@@ -30,14 +31,18 @@ Instant Keeper::now() const {
   return std::max(node_.clock.now(), replica_ ? replica_->book().time() : Instant{});
 }
 
+Instant Keeper::up_since(Instant now) const {
+  return std::max(node_.health.up_since(now), std::min(now, turned_away_at_));
+}
+
 Instant Keeper::next_turn() const {
   if (unfinished_ || in_doubt_ || desk_->is_behind() || !mail_.empty() || desk_->inbox().has_shop_mail()) {
     return rest_until_;
   }
   if (!desk_->inbox().empty()) return std::max(rest_until_, quiet_until_);
   if (!replica_) return kNever;
-  if (stage_ != Stage::live) return last_mail_at_ + kAwakeTime;
-  return std::max(rest_until_, replica_->book().next_deadline(node_.health.up_since(node_.clock.now())));
+  if (stage_ != Stage::live) return std::max(rest_until_, last_mail_at_ + kAwakeTime);
+  return std::max(rest_until_, replica_->book().next_deadline(up_since(node_.clock.now())));
 }
 
 void Keeper::take_turn(Store& store) {
@@ -45,13 +50,19 @@ void Keeper::take_turn(Store& store) {
   // The clock may have been put back since these were set.
   if (rest_until_ > clock_now + kLongestRest || quiet_until_ > clock_now + kQuietTime)
     rest_until_ = quiet_until_ = {};
-  if (desk_->damaged() && clock_now < rest_until_) return turn_away(damaged_sale());
+  if (desk_->damaged() && clock_now < rest_until_) return refuse_all(damaged_sale());
   if (clock_now < next_turn()) return;
 
   // Both are taken before the head is read, so the head is newer than either.
   const PollNumber poll = desk_->behind_at();
   if (mail_.empty()) mail_ = desk_->inbox().take();
   if (mail_.has_commands()) last_mail_at_ = clock_now;
+
+  // While no other node writes, there is nothing to catch up on before the lock.
+  if (std::exchange(writes_alone_, false) && !desk_->is_behind() && mail_.purges.empty() &&
+      !decide_cheaply()) {
+    return write_batch(store);
+  }
 
   const bool knows_head = !node_.shares_database && replica_ && !unfinished_;
   const auto head = knows_head ? Head{.tip = replica_->tip(), .stage = stage_} : store.head(desk_->number());
@@ -79,16 +90,20 @@ void Keeper::run_live(Store& store, const Head& head, PollNumber poll) {
   if (!reach(store, head)) return;
   publish_book();
   mark_caught_up(poll);
-  const Instant at = now();
-  auto verdicts = in_doubt_ ? std::nullopt
-                            : decide_without_writing(replica_->book(), mail_, at, node_.health.up_since(at));
+  auto verdicts = decide_cheaply();
   if (!verdicts) return write_batch(store);
   if (node_.shares_database && mail_.has_commands()) quiet_until_ = node_.clock.now() + kQuietTime;
   answer(std::move(verdicts->outcomes));
 }
 
+std::optional<Verdicts> Keeper::decide_cheaply() const {
+  if (in_doubt_) return std::nullopt;
+  const Instant at = now();
+  return decide_without_writing(replica_->book(), mail_, at, up_since(at));
+}
+
 bool Keeper::reach(Store& store, const Head& head) {
-  if (!replica_) replica_.emplace(desk_->number());
+  if (!replica_) replica_ = std::make_unique<Replica>(desk_->number());
   unfinished_ = true;
   const Replica::Progress progress = replica_->catch_up(store, head.tip);
   if (progress == Replica::Progress::forked) {
@@ -102,18 +117,22 @@ bool Keeper::reach(Store& store, const Head& head) {
 }
 
 void Keeper::write_batch(Store& store) {
+  // Waiting again for a holder that has written nothing since would only stall the writer's other sales.
+  const Tip known = replica_->tip();
   const Deadline asked_at = Steady::now();
-  const auto head = store.lock(desk_->number());
+  const auto lock = store.lock(desk_->number(), stuck_at_ == known ? Patience::none : Patience::brief);
   node_.metrics.lock_wait_seconds.observe(seconds_since(asked_at));
-  if (!head || head->stage >= Stage::purging || !reach(store, *head)) {
+  stuck_at_.reset();
+  if (!lock || lock->head.stage >= Stage::purging || !reach(store, lock->head)) {
     unfinished_ = true;  // the next turn sorts it out, with the same mail
     return store.release();
   }
   in_doubt_ = false;
+  desk_->inbox().add_shop_mail(mail_);  // a payment that came during the wait goes before any expiry
 
-  const Instant at = std::max(store.now(), replica_->book().time());
+  const Instant at = std::max(lock->now, replica_->book().time());
   const std::vector<Stock> stock_before = replica_->book().sale().stock;
-  Verdicts verdicts = decide_and_apply(*replica_, mail_, at, node_.health.up_since(at));
+  Verdicts verdicts = decide_and_apply(*replica_, mail_, at, up_since(at));
   if (verdicts.entries.empty()) {
     store.release();
   } else {
@@ -130,6 +149,7 @@ void Keeper::write_batch(Store& store) {
     node_.metrics.batch_entries.observe(static_cast<double>(verdicts.entries.size()));
   }
   if (replica_->book().sale().settled_at) stage_ = Stage::settled;
+  writes_alone_ = node_.shares_database && lock->head.tip == known && stage_ == Stage::live;
   // In this order: whoever hears an answer must find it in the snapshot too.
   publish_book();
   answer(std::move(verdicts.outcomes));
@@ -166,19 +186,19 @@ void Keeper::run_asleep(Store& store, Head head, PollNumber poll) {
 }
 
 Head Keeper::purge_some(Store& store) {
-  auto head = store.lock(desk_->number());
-  if (!head || head->stage == Stage::live)
+  auto lock = store.lock(desk_->number(), Patience::brief);
+  if (!lock || lock->head.stage == Stage::live)
     throw StoreError(StoreError::Kind::conflict, "the sale changed under a purge");
-  if (head->stage == Stage::settled) {
+  if (lock->head.stage == Stage::settled) {
     Sale summary = store.summary(desk_->number());
-    summary.purged_at = store.now();
+    summary.purged_at = lock->now;
     store.commit_purge_start(summary);
-    head->stage = Stage::purging;
+    lock->head.stage = Stage::purging;
   } else if (store.commit_purge_step(desk_->number())) {
     log::info("{}: purged", desk_->id());
-    head->stage = Stage::purged;
+    lock->head.stage = Stage::purged;
   }
-  return *head;
+  return lock->head;
 }
 
 void Keeper::fail(const StoreError& error) {
@@ -197,9 +217,11 @@ void Keeper::fail(const StoreError& error) {
   switch (error.kind()) {
     case StoreError::Kind::unavailable: return turn_away(busy("the store is failing"));
     case StoreError::Kind::conflict:
-      log::warn("{}: {}", desk_->id(), error.what());
+      if (!stuck_at_) log::warn("{}: {}", desk_->id(), error.what());
+      if (replica_) stuck_at_ = replica_->tip();
       // The next turn tries again with the same mail: a frozen node's lock lasts only seconds.
-      if (mail_.waited(kPatienceForLock)) turn_away(busy("the sale is locked by another node"));
+      if (mail_.waited(kPatienceForLock)) refuse_all(busy("the sale is locked by another node"));
+      rest_until_ = node_.clock.now() + kRestWhenLocked;
       return;
     case StoreError::Kind::damaged:
       log::error("{}: {}", desk_->id(), error.what());
@@ -212,8 +234,13 @@ void Keeper::fail(const StoreError& error) {
 }
 
 void Keeper::turn_away(const Error& error) {
-  for (refuse_mail(error); !(mail_ = desk_->inbox().take()).empty();) refuse_mail(error);
+  refuse_all(error);
   rest_until_ = std::max(rest_until_, node_.clock.now() + kRestAfterFailure);
+}
+
+void Keeper::refuse_all(const Error& error) {
+  if (!mail_.shop.empty() || desk_->inbox().has_shop_mail()) turned_away_at_ = node_.clock.now();
+  for (refuse_mail(error); !(mail_ = desk_->inbox().take()).empty();) refuse_mail(error);
 }
 
 void Keeper::fall_asleep() {

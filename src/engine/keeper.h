@@ -34,6 +34,8 @@ class Keeper {
 
  private:
   Instant now() const;
+  Instant up_since(Instant now) const;
+  std::optional<Verdicts> decide_cheaply() const;
   void run_live(Store& store, const Head& head, PollNumber poll);
   void run_asleep(Store& store, Head head, PollNumber poll);
   bool reach(Store& store, const Head& head);
@@ -46,17 +48,21 @@ class Keeper {
   void mark_caught_up(PollNumber poll);
   void answer(std::vector<Outcome> outcomes);
   void refuse_mail(const Error& error);
+  void refuse_all(const Error& error);
 
   Node& node_;
   std::shared_ptr<Desk> desk_;
-  std::optional<Replica> replica_;
+  std::unique_ptr<Replica> replica_;
   Stage stage_ = Stage::live;
   std::shared_ptr<const Snapshot> published_;
-  Mail mail_;               // taken, and not yet answered
-  bool unfinished_ = true;  // loading or purging
-  bool in_doubt_ = false;   // a commit's outcome is unknown until we hold the lock again
-  Instant rest_until_;      // after a failure
-  Instant quiet_until_;     // after a turn that only read
+  Mail mail_;                    // taken, and not yet answered
+  bool unfinished_ = true;       // loading or purging
+  bool in_doubt_ = false;        // a commit's outcome is unknown until we hold the lock again
+  Instant rest_until_;           // after a failure
+  Instant quiet_until_;          // after a turn that only read
+  bool writes_alone_ = false;    // the last turn wrote, and no other node had
+  std::optional<Tip> stuck_at_;  // where the ledger ended when the lock could not be had
+  Instant turned_away_at_;       // when the shop was last refused: its retries get a grace period
   Instant last_mail_at_;
   Millis rest_when_damaged_{};
 };

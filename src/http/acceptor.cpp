@@ -14,6 +14,7 @@
 #include <stdexcept>
 
 #include "base/log.h"
+#include "http/parser.h"
 
 namespace doorbuster::http {
 namespace {
@@ -117,17 +118,17 @@ bool Acceptor::accept_one() {
 
 void Acceptor::turn_away(const Descriptor& socket) {
   note_crowding();
-  const Problem problem({.code = Code::busy, .detail = "the server has too many connections"});
-  const std::string text = fmt::format(
-      "HTTP/1.1 {} {}\r\nCache-Control: no-store\r\nContent-Type: {}\r\nContent-Length: {}\r\nConnection: "
-      "close\r\n{}\r\n{}",
-      problem.status, reason_phrase(problem.status), problem.response().content_type, problem.body.size(),
-      problem.headers, problem.body);
   Worker& worker = *workers_.front();
-  worker.stats().responses.at(static_cast<size_t>(problem.status)).add();
-  worker.stats().errors.at(static_cast<size_t>(problem.code)).add();
   // Closing with the request unread would reset the connection, and the answer with it.
-  ::recv(socket.get(), worker.scratch().data(), worker.scratch().size(), 0);
+  const ssize_t count = ::recv(socket.get(), worker.scratch().data(), worker.scratch().size(), 0);
+  std::string_view received(worker.scratch().data(), static_cast<size_t>(std::max<ssize_t>(count, 0)));
+  Request request({});
+  static_cast<void>(Parser(request, options_.max_body_bytes).feed(received));  // for its Origin
+
+  const Problem problem({.code = Code::busy, .detail = "the server has too many connections"});
+  std::string text;
+  worker.stats().errors.at(static_cast<size_t>(problem.code)).add();
+  worker.write_response(text, request, problem.response(), false);
   ::send(socket.get(), text.data(), text.size(), MSG_NOSIGNAL);
 }
 

@@ -6,7 +6,6 @@
 #include <cerrno>
 
 #include "base/check.h"
-#include "base/text.h"
 #include "http/worker.h"
 
 namespace doorbuster::http {
@@ -149,28 +148,11 @@ void Connection::send(const Problem& problem) {
 
 void Connection::send(const Response& response) {
   check(state_ == State::handling || state_ == State::reading, "a request is answered once");
-  worker_.stats().responses.at(static_cast<size_t>(response.status)).add();
   if (keep_alive_ && worker_.is_draining() && input_.empty()) {
     keep_alive_ = false;
     expects_more_input_ = true;
   }
-  const bool has_body = response.status != 204 && response.status != 304;
-
-  std::string& out = output_;
-  append_number(out += "HTTP/1.1 ", response.status);
-  (out += ' ').append(reason_phrase(response.status)).append(worker_.date_header());
-  out.append("\r\nCache-Control: ").append(response.cache_control);
-  if (has_body) {
-    out.append("\r\nContent-Type: ").append(response.content_type).append("\r\nContent-Length: ");
-    append_number(out, std::ssize(response.body));
-  }
-  if (!keep_alive_) out += "\r\nConnection: close";
-  if (keep_alive_ && request_.is_http_1_0()) out += "\r\nConnection: keep-alive";
-  out.append("\r\n").append(response.headers);
-  worker_.options().cors.append_headers(out, request_);
-  out += "\r\n";
-  if (has_body && request_.method() != "HEAD") out += response.body;
-
+  worker_.write_response(output_, request_, response, keep_alive_);
   parser_.reset();
   enter(keep_alive_ ? State::idle : State::finishing);
 }

@@ -25,7 +25,7 @@ std::string Request::joined_header(std::string_view name) const {
 std::optional<std::string> Request::query(std::string_view name) const {
   for (std::string_view rest = slice(query_); !rest.empty();) {
     std::string_view value = take_until(rest, '&');
-    if (take_until(value, '=') != name || value.empty()) continue;
+    if (take_until(value, '=') != name) continue;
     std::string spaced(value);
     std::ranges::replace(spaced, '+', ' ');
     return percent_decode(spaced);

@@ -23,7 +23,7 @@ class Request {
   std::string_view header(std::string_view name) const;
   // All with this name, joined by commas.
   std::string joined_header(std::string_view name) const;
-  // Decoded. An empty value counts as absent.
+  // Decoded.
   std::optional<std::string> query(std::string_view name) const;
 
   // For the parser.

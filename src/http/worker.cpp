@@ -2,6 +2,7 @@
 
 #include <ctime>
 
+#include "base/text.h"
 #include "http/connection.h"
 
 namespace doorbuster::http {
@@ -61,6 +62,25 @@ void Worker::adopt(Descriptor socket, const Address& peer) {
 Connection* Worker::find_parked(uint32_t slot, uint64_t serial) const {
   Connection* connection = connections_[slot].get();
   return connection != nullptr && connection->is_parked(serial) ? connection : nullptr;
+}
+
+void Worker::write_response(std::string& out, const Request& request, const Response& response,
+                            bool keep_alive) {
+  stats_.responses.at(static_cast<size_t>(response.status)).add();
+  const bool has_body = response.status != 204 && response.status != 304;
+  append_number(out += "HTTP/1.1 ", response.status);
+  (out += ' ').append(reason_phrase(response.status)).append(date_header_);
+  out.append("\r\nCache-Control: ").append(response.cache_control);
+  if (has_body) {
+    out.append("\r\nContent-Type: ").append(response.content_type).append("\r\nContent-Length: ");
+    append_number(out, std::ssize(response.body));
+  }
+  if (!keep_alive) out += "\r\nConnection: close";
+  if (keep_alive && request.is_http_1_0()) out += "\r\nConnection: keep-alive";
+  out.append("\r\n").append(response.headers);
+  options_.cors.append_headers(out, request);
+  out += "\r\n";
+  if (has_body && request.method() != "HEAD") out += response.body;
 }
 
 void Worker::release(uint32_t slot) {

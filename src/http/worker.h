@@ -51,7 +51,7 @@ class Worker {
   const Options& options() const { return options_; }
   Handler& handler() { return handler_; }
   std::span<char> scratch() { return scratch_; }
-  std::string_view date_header() const { return date_header_; }
+  void write_response(std::string& out, const Request& request, const Response& response, bool keep_alive);
   bool is_draining() const { return drain_deadline_.has_value(); }
   uint64_t next_serial() { return ++serial_; }
   Connection* find_parked(uint32_t slot, uint64_t serial) const;

@@ -95,7 +95,9 @@ Decision Book::judge(const AddStock& add, Moment moment) const {
   }
   if (sale_.settled_at)
     return Decision::refuse(Code::wrong_state, "the sale is settled, so its counts are frozen");
-  const Stock& stock = sale_.stock.at(add.item);
+  if (add.item >= sale_.stock.size())
+    return Decision::refuse(invalid_field("sku", "names no item of this sale"));
+  const Stock& stock = sale_.stock[add.item];
   if (stock.available + add.delta < 0) {
     return Decision::refuse(Code::not_enough_stock, fmt::format("only {} units are free", stock.available));
   }

@@ -77,9 +77,7 @@ struct Sale {
   std::optional<Instant> purged_at;
 
   bool exists() const { return terms != nullptr; }
-  bool visible(Instant now) const {
-    return exists() && (!terms->visible_from || now >= *terms->visible_from);
-  }
+  bool visible(Instant now) const { return exists() && now >= terms->visible_from.value_or(now); }
   const OrderTerms& terms_of(const OrderFacts& order) const;
 
   // Why nobody can buy now, if so.

@@ -12,7 +12,7 @@ namespace doorbuster {
 namespace {
 
 constexpr auto kPingAfter = 900ms;  // well within kIdleLimit, which MySQL applies to all silence
-constexpr size_t kInsertBytes = size_t{1} << 20;  // far below max_allowed_packet
+constexpr size_t kMessageBytes = size_t{1} << 20;  // far below max_allowed_packet
 constexpr auto kPatienceForMigration = 2min;
 
 size_t bytes_of(std::span<const Value> row) {
@@ -67,27 +67,38 @@ void ServerConnection::ensure_ready() {
   }
 }
 
-int64_t ServerConnection::run(std::string_view statement, std::span<const Value> values,
-                              const RowVisitor& visit) {
+std::string& ServerConnection::begin_statement(Receiver receiver) {
   if (socket() < 0) fail(StoreError::Kind::unavailable, "the connection is closed");
-  std::string text;
+  if (queued_.size() >= kMessageBytes) flush();
+  statements_.add();
+  receivers_.push_back(std::move(receiver));
+  return queued_.empty() ? queued_ : queued_ += ';';
+}
+
+void ServerConnection::queue(std::string_view statement, std::span<const Value> values, Receiver receiver) {
+  std::string& text = begin_statement(std::move(receiver));
   for (const Value& value : values) append_value(text += take_until(statement, '?'), value);
-  return send_counted(text += statement, visit);
+  text += statement;
 }
 
 void ServerConnection::insert(const BulkInsert& into, std::span<const Value> values) {
-  if (socket() < 0) fail(StoreError::Kind::unavailable, "the connection is closed");
   while (!values.empty()) {
     size_t count = 0;
-    size_t bytes = 0;
-    for (; count < values.size() && bytes < kInsertBytes; count += into.width)
+    for (size_t bytes = 0; count < values.size() && bytes < kMessageBytes; count += into.width) {
       bytes += bytes_of(values.subspan(count, into.width));
-    std::string text = fmt::format("INSERT INTO {} ({}) ", into.table, into.columns);
-    text.reserve(2 * bytes);
-    append_rows(text, values.first(count), into.width);
-    send_counted((text += ' ') += into.tail);
+    }
+    std::string& text = begin_statement({});
+    append_rows(text += fmt::format("INSERT INTO {} ({}) ", into.table, into.columns), values.first(count),
+                into.width);
+    (text += ' ') += into.tail;
     values = values.subspan(count);
   }
+}
+
+void ServerConnection::flush() {
+  if (queued_.empty()) return;
+  send(std::exchange(queued_, {}), std::exchange(receivers_, {}));
+  last_used_ = Steady::now();
 }
 
 void ServerConnection::append_rows(std::string& out, std::span<const Value> values, size_t width) {
@@ -104,15 +115,10 @@ void ServerConnection::append_value(std::string& out, const Value& value) {
   append_text(out, std::get<std::string_view>(value));
 }
 
-int64_t ServerConnection::send_counted(const std::string& text, const RowVisitor& visit) {
-  statements_.add();
-  const int64_t rows = send(text, visit);
-  last_used_ = Steady::now();
-  return rows;
-}
-
 // Always sent: MySQL undoes only the failed statement, and its next BEGIN would commit the rest.
 void ServerConnection::rollback() noexcept {
+  queued_.clear();
+  receivers_.clear();
   try {
     if (socket() >= 0) execute("ROLLBACK");
   } catch (const std::exception&) {

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/url.h"
 #include "store/sql.h"
@@ -10,7 +11,7 @@ namespace doorbuster {
 
 // What connections to PostgreSQL and MySQL have in common.
 //
-// Each statement travels as one message of plain text. A client that froze between the messages of a
+// Statements travel together as one message of plain text. A client that froze between the messages of a
 // pipeline or a COPY would keep its locks past every timeout of the server.
 //
 // A connection that fails is closed, and only ensure_ready() opens another: reconnecting in
@@ -19,8 +20,8 @@ class ServerConnection : public Sql {
  public:
   // The server ends a transaction that is silent this long, which frees a frozen node's lock.
   static constexpr Seconds kIdleLimit = 3s;
-  // Short, so that a writer's other sales go on while one is stuck.
-  static constexpr Seconds kLockWait = 1s;
+  // Short, because the writer's other sales wait too. MySQL rounds it up to a second.
+  static constexpr Millis kLockWait = 250ms;
   static constexpr Seconds kReplyLimit = 5s;
 
   ServerConnection(ServerUrl url, Database::Access access, Counter& statements)
@@ -30,7 +31,8 @@ class ServerConnection : public Sql {
   void take_charge();
 
   void ensure_ready() final;
-  int64_t run(std::string_view statement, std::span<const Value> values, const RowVisitor& visit) final;
+  void queue(std::string_view statement, std::span<const Value> values, Receiver receiver) final;
+  void flush() final;
   void insert(const BulkInsert& into, std::span<const Value> values) final;
   void rollback() noexcept final;
 
@@ -60,19 +62,22 @@ class ServerConnection : public Sql {
   // -1 when closed.
   virtual int socket() const = 0;
   virtual void ping() = 0;
-  virtual int64_t send(const std::string& text, const RowVisitor& visit) = 0;
+  // Leaves the connection clean even if a receiver throws. Results past the last receiver are dropped.
+  virtual void send(const std::string& text, std::span<const Receiver> receivers) = 0;
   virtual void append_text(std::string& out, std::string_view text) = 0;
   virtual bool try_migration_lock() = 0;
   virtual void check_settings() = 0;
 
   bool is_alive();
-  int64_t send_counted(const std::string& text, const RowVisitor& visit = nullptr);
+  std::string& begin_statement(Receiver receiver);
   void append_value(std::string& out, const Value& value);
 
   ServerUrl url_;
   Database::Access access_;
   Counter& statements_;
   Deadline last_used_;
+  std::string queued_;
+  std::vector<Receiver> receivers_;  // one for each queued statement
 };
 
 void check_postgres_url(const ServerUrl& url);

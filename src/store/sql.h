@@ -24,6 +24,17 @@ class Row {
 
 using RowVisitor = std::function<void(const Row&)>;
 
+// What to do with a statement's result.
+struct Receiver {
+  RowVisitor visit{};
+  std::string must_match_one{};  // names the row, if the statement is a guarded update
+
+  void check_count(int64_t matched) const {
+    if (must_match_one.empty() || matched == 1) return;
+    throw StoreError(StoreError::Kind::damaged, must_match_one + " disagrees with the ledger");
+  }
+};
+
 // INSERT INTO table (columns) VALUES ... tail
 struct BulkInsert {
   std::string_view table;
@@ -39,6 +50,7 @@ struct Dialect {
   std::string_view begin;
   std::string_view begin_snapshot;
   std::string_view for_update;
+  std::string_view for_update_nowait;
   std::string_view now_ms;
   std::string_view on_existing_order;  // makes an insert into the orders update the row's changing columns
 };
@@ -56,23 +68,29 @@ class Sql {
   // See Store::ensure_ready.
   virtual void ensure_ready() = 0;
 
-  // Runs one statement with a value for each `?`. Returns how many rows it matched, if it writes.
-  virtual int64_t run(std::string_view statement, std::span<const Value> values, const RowVisitor& visit) = 0;
-  // `values` holds the rows one after the other.
+  // Adds a statement, with a value for each `?`, to those that travel to the server together. They
+  // run in order, no later than flush(), and none runs after one that fails.
+  virtual void queue(std::string_view statement, std::span<const Value> values, Receiver receiver) = 0;
+  // Queues too. `values` holds the rows one after the other.
   virtual void insert(const BulkInsert& into, std::span<const Value> values) = 0;
+  virtual void flush() = 0;
 
-  // Returns only if the transaction was committed.
+  // Flushes first. Returns only if the transaction was committed.
   virtual void commit() = 0;
   virtual void rollback() noexcept = 0;
 
   // Lets go of any copies of deleted rows, where we can reach them.
   virtual void scrub() {}
 
-  int64_t execute(std::string_view statement, std::initializer_list<Value> values = {}) {
-    return run(statement, values, nullptr);
+  void later(std::string_view statement, std::initializer_list<Value> values = {}, Receiver receiver = {}) {
+    queue(statement, values, std::move(receiver));
   }
-  void query(std::string_view statement, std::initializer_list<Value> values, const RowVisitor& visit) {
-    run(statement, values, visit);
+  void execute(std::string_view statement, std::initializer_list<Value> values = {}) {
+    query(statement, values, nullptr);
+  }
+  void query(std::string_view statement, std::initializer_list<Value> values, RowVisitor visit) {
+    queue(statement, values, {.visit = std::move(visit)});
+    flush();
   }
   // The first column of the only row.
   std::optional<int64_t> integer(std::string_view statement, std::initializer_list<Value> values = {}) {

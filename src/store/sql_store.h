@@ -17,24 +17,22 @@ class SqlStore final : public Store {
 
   // sql_store_reads.cpp
   Heads heads(int64_t revision) override;
-  std::optional<Head> head(SaleNumber sale) override { return read_head(sale, ""); }
+  std::optional<Head> head(SaleNumber sale) override;
   std::optional<SaleNumber> find_sale(std::string_view id) override;
   Sale summary(SaleNumber sale) override;
   std::vector<LedgerRow> ledger(SaleNumber sale, Seq after, Seq until) override;
   std::vector<Order> orders(const Sale& sale, const OrderQuery& query) override;
   std::vector<Stock> stock(SaleNumber sale) override;
-  Instant now() override;
+  std::optional<Lock> lock(SaleNumber sale, Patience patience) override;
 
   // sql_store_writes.cpp
   SaleNumber register_sale(std::string_view id) override;
-  std::optional<Head> lock(SaleNumber sale) override;
+
   void commit(const Batch& batch) override;
   void commit_purge_start(const Sale& summary) override;
   bool commit_purge_step(SaleNumber sale) override;
 
  private:
-  std::optional<Head> read_head(SaleNumber sale, std::string_view suffix);
-
   int64_t next_revision();
   void write_ledger(const Batch& batch);
   void write_orders(const Batch& batch);

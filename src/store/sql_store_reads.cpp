@@ -60,11 +60,24 @@ Heads SqlStore::heads(int64_t revision) {
   return result;
 }
 
-std::optional<Head> SqlStore::read_head(SaleNumber sale, std::string_view suffix) {
+std::optional<Head> SqlStore::head(SaleNumber sale) {
   std::optional<Head> head;
-  sql_->query(fmt::format("{} WHERE number = ?{}", kSelectHead, suffix), {sale},
+  sql_->query(fmt::format("{} WHERE number = ?", kSelectHead), {sale},
               [&](const Row& row) { head = to_head(row); });
   return head;
+}
+
+std::optional<Lock> SqlStore::lock(SaleNumber sale, Patience patience) {
+  const Dialect& dialect = sql_->dialect();
+  std::optional<Lock> lock;
+  sql_->later(dialect.begin);
+  sql_->later(fmt::format("{} WHERE number = ?{}", kSelectHead,
+                          patience == Patience::brief ? dialect.for_update : dialect.for_update_nowait),
+              {sale}, {.visit = [&](const Row& row) { lock = Lock{.head = to_head(row)}; }});
+  // A statement of its own: one that waited for the lock sees the world, and the time, as they were before.
+  const auto now = sql_->integer(fmt::format("SELECT {}", dialect.now_ms));
+  if (lock) lock->now = from_unix_ms(now.value_or(0));
+  return lock;
 }
 
 std::optional<SaleNumber> SqlStore::find_sale(std::string_view id) {
@@ -116,7 +129,8 @@ std::vector<Order> SqlStore::orders(const Sale& sale, const OrderQuery& query) {
   statement += " ORDER BY seq LIMIT ?";
   values.emplace_back(query.limit);
   std::vector<Order> orders;
-  sql_->run(statement, values, [&](const Row& row) { orders.push_back(to_order(row, sale)); });
+  sql_->queue(statement, values, {.visit = [&](const Row& row) { orders.push_back(to_order(row, sale)); }});
+  sql_->flush();
   return orders;
 }
 
@@ -130,10 +144,6 @@ std::vector<Stock> SqlStore::stock(SaleNumber sale) {
                                  .sold = row.integer(3)});
               });
   return stock;
-}
-
-Instant SqlStore::now() {
-  return from_unix_ms(sql_->integer(fmt::format("SELECT {}", sql_->dialect().now_ms)).value_or(0));
 }
 
 }  // namespace doorbuster

@@ -46,11 +46,6 @@ class Rows {
   std::deque<std::string> texts_;
 };
 
-void expect_one_row(int64_t matched, std::string_view row) {
-  if (matched != 1)
-    throw StoreError(StoreError::Kind::damaged, fmt::format("{} disagrees with the ledger", row));
-}
-
 }  // namespace
 
 // The row stays locked until the commit, so revisions become visible in order.
@@ -75,12 +70,6 @@ SaleNumber SqlStore::register_sale(std::string_view id) {
       {number, id});
   sql_->commit();
   return number;
-}
-
-std::optional<Head> SqlStore::lock(SaleNumber sale) {
-  sql_->execute(sql_->dialect().begin);
-  // Nothing else is read here: a statement that waited for the lock sees the world as it was before.
-  return read_head(sale, sql_->dialect().for_update);
 }
 
 void SqlStore::commit(const Batch& batch) {
@@ -129,11 +118,9 @@ void SqlStore::write_orders(const Batch& batch) {
 
 void SqlStore::write_head(const Batch& batch) {
   const Sale& sale = *batch.after;
-  expect_one_row(
-      sql_->execute(
-          "UPDATE doorbuster_sales SET seq = ?, batch = ? WHERE number = ? AND seq = ? AND batch = ?",
-          {sale.seq, batch.id, sale.number, batch.parent.seq, batch.parent.batch}),
-      "the sale's row");
+  sql_->later("UPDATE doorbuster_sales SET seq = ?, batch = ? WHERE number = ? AND seq = ? AND batch = ?",
+              {sale.seq, batch.id, sale.number, batch.parent.seq, batch.parent.batch},
+              {.must_match_one = "the sale's row"});
   if (sale.settled_at) write_summary(sale, Stage::settled);
 }
 
@@ -160,13 +147,14 @@ void SqlStore::write_stock(const Batch& batch) {
   for (const ItemIndex item : changed) {
     const Stock& from = batch.stock_before[item];
     const Stock& to = sale.stock[item];
-    const std::string statement = fmt::format(
-        "UPDATE {}doorbuster_stock SET total = ?, available = ?, held = ?, sold = ? "
-        "WHERE sale_number = ? AND item = ? AND available = ? AND held = ? AND sold = ?",
-        item == changed.back() ? sql_->last_update_hint() : "");
-    expect_one_row(sql_->execute(statement, {to.total, to.available, to.held, to.sold, sale.number,
-                                             int64_t{item}, from.available, from.held, from.sold}),
-                   "the stock row of " + sale.terms->items[item].sku);
+    const std::string_view hint = item == changed.back() ? sql_->last_update_hint() : "";
+    if (!hint.empty()) sql_->flush();  // the hint commits, so every other guard must be known to hold
+    sql_->later(fmt::format("UPDATE {}doorbuster_stock SET total = ?, available = ?, held = ?, sold = ? "
+                            "WHERE sale_number = ? AND item = ? AND available = ? AND held = ? AND sold = ?",
+                            hint),
+                {to.total, to.available, to.held, to.sold, sale.number, int64_t{item}, from.available,
+                 from.held, from.sold},
+                {.must_match_one = "the stock row of " + sale.terms->items[item].sku});
   }
 }
 

@@ -54,6 +54,14 @@ struct Head {
   bool operator==(const Head&) const = default;
 };
 
+struct Lock {
+  Head head;
+  Instant now{};  // by the database's clock, once the lock was had
+};
+
+// How long to wait for another node's lock.
+enum class Patience : uint8_t { brief, none };
+
 struct Heads {
   Instant now;
   int64_t revision = 0;  // rises when a sale is registered, or a settled one changes
@@ -108,13 +116,12 @@ class Store {
   // Without their purchase keys, which only the ledger has.
   virtual std::vector<Order> orders(const Sale& sale, const OrderQuery& query) = 0;
   virtual std::vector<Stock> stock(SaleNumber sale) = 0;
-  virtual Instant now() = 0;
 
   // Gives an id its number and an empty ledger, unless it has them.
   virtual SaleNumber register_sale(std::string_view id) = 0;
 
   // Begins a transaction that owns the sale. One of the three calls below, or release(), ends it.
-  virtual std::optional<Head> lock(SaleNumber sale) = 0;
+  virtual std::optional<Lock> lock(SaleNumber sale, Patience patience) = 0;
   // Once this returns the batch is on disk. If it throws, it may or may not be.
   virtual void commit(const Batch& batch) = 0;
   virtual void commit_purge_start(const Sale& summary) = 0;

@@ -51,9 +51,11 @@ class MeddlingDatabase final : public Database {
       return real_->orders(sale, query);
     }
     std::vector<Stock> stock(SaleNumber sale) override { return real_->stock(sale); }
-    Instant now() override { return real_->now(); }
+
     SaleNumber register_sale(std::string_view id) override { return real_->register_sale(id); }
-    std::optional<Head> lock(SaleNumber sale) override { return real_->lock(sale); }
+    std::optional<Lock> lock(SaleNumber sale, Patience patience) override {
+      return real_->lock(sale, patience);
+    }
     void commit_purge_start(const Sale& summary) override { real_->commit_purge_start(summary); }
     bool commit_purge_step(SaleNumber sale) override { return real_->commit_purge_step(sale); }
     void begin_snapshot() override { real_->begin_snapshot(); }

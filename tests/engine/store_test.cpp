@@ -20,9 +20,11 @@ class StoreTest : public testing::Test {
     return terms;
   }
 
+  std::optional<Lock> lock() { return writer->lock(number, Patience::brief); }
+
   // Commits what was played since the last call, as one batch.
   void commit() {
-    ASSERT_EQ(present(writer->lock(number)).tip, tip);
+    ASSERT_EQ(present(lock()).head.tip, tip);
     const Tip next{.seq = played.sale().seq, .batch = static_cast<BatchId>(random_number() >> 1U)};
     writer->commit({.parent = tip,
                     .id = next.batch,
@@ -169,10 +171,10 @@ TEST_F(StoreTest, ListsASettledSaleOnlyWhenItHasChanged) {
 TEST_F(StoreTest, PurgesInSteps) {
   for (int i = 0; i < 3000; ++i) buy(std::to_string(i));
   settle();
-  writer->lock(number);
+  lock();
   writer->commit_purge_start(played.sale());
   int steps = 1;
-  for (writer->lock(number); !writer->commit_purge_step(number); writer->lock(number)) ++steps;
+  for (lock(); !writer->commit_purge_step(number); lock()) ++steps;
   EXPECT_GT(steps, 2);
   EXPECT_EQ(present(reader->head(number)).stage, Stage::purged);
   EXPECT_TRUE(reader->ledger(number, 0, tip.seq).empty());

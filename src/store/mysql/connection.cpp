@@ -26,6 +26,7 @@ constexpr Dialect kDialect{
     .begin = "BEGIN",
     .begin_snapshot = "START TRANSACTION READ ONLY",  // reading connections are REPEATABLE READ
     .for_update = " FOR UPDATE",
+    .for_update_nowait = " FOR UPDATE NOWAIT",
     .now_ms = "TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(3)) DIV 1000",
     .on_existing_order =
         "ON DUPLICATE KEY UPDATE status = VALUES(status), restocked = VALUES(restocked), "
@@ -36,6 +37,7 @@ constexpr Dialect kDialect{
 constexpr std::string_view kInventoryHint = "/*+ COMMIT_ON_SUCCESS ROLLBACK_ON_FAIL TARGET_AFFECT_ROW(1) */ ";
 constexpr unsigned kHintOutsideTransaction = 7531;
 constexpr unsigned kHintWrongRowCount = 7532;
+constexpr unsigned kMySqlLockNowait = 3572;
 constexpr unsigned kMySqlCheckViolated = 3819;
 
 StoreError::Kind kind_of(unsigned error) {
@@ -43,6 +45,7 @@ StoreError::Kind kind_of(unsigned error) {
     case ER_LOCK_WAIT_TIMEOUT:
     case ER_LOCK_DEADLOCK:
     case ER_CHECKREAD:
+    case kMySqlLockNowait:
     case kHintOutsideTransaction: return conflict;
     case ER_DUP_ENTRY:
     case ER_CONSTRAINT_FAILED:
@@ -51,6 +54,8 @@ StoreError::Kind kind_of(unsigned error) {
     default: return unavailable;
   }
 }
+
+using MySqlResult = std::unique_ptr<MYSQL_RES, void (*)(MYSQL_RES*)>;
 
 class MySqlRow final : public Row {
  public:
@@ -75,7 +80,10 @@ class MySqlConnection final : public ServerConnection {
 
   const Dialect& dialect() const override { return kDialect; }
   std::string_view last_update_hint() const override { return hints_ ? kInventoryHint : ""; }
-  void commit() override { execute("COMMIT"); }
+  void commit() override {
+    flush();
+    execute("COMMIT");
+  }
 
  private:
   void connect() override {
@@ -85,20 +93,21 @@ class MySqlConnection final : public ServerConnection {
     // CLIENT_FOUND_ROWS: a guarded update that matches must count even if it changes no value.
     if (mysql_real_connect(connection_.get(), address_.socket.empty() ? or_null(address_.host.host) : nullptr,
                            or_null(url().user), password ? password->c_str() : nullptr, url().path.c_str(),
-                           address_.host.port, or_null(address_.socket), CLIENT_FOUND_ROWS) == nullptr) {
+                           address_.host.port, or_null(address_.socket),
+                           CLIENT_FOUND_ROWS | CLIENT_MULTI_STATEMENTS) == nullptr) {
       fail(unavailable, mysql_error(connection_.get()));
     }
     if (address_.tls >= TlsMode::required && mysql_get_ssl_cipher(connection_.get()) == nullptr) {
       fail(unavailable, "ssl-mode asks for TLS, and the server offers none");
     }
+    const int64_t lock_wait = std::chrono::ceil<Seconds>(kLockWait).count();
     execute(
         "SET NAMES utf8mb4, autocommit = 1, completion_type = 0, sql_mode = "
         "'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', "
         "sql_safe_updates = 0, sql_select_limit = 18446744073709551615, innodb_lock_wait_timeout = ?, "
         "lock_wait_timeout = ?",
-        {kLockWait.count(), kLockWait.count()});
-    if (!writes())
-      return static_cast<void>(execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ"));
+        {lock_wait, lock_wait});
+    if (!writes()) return execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ");
     execute("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED");
     // Frozen between statements, while sending one, and while a result is on its way.
     execute(fmt::format("SET wait_timeout = {0}, net_read_timeout = {0}, net_write_timeout = {0}",
@@ -165,17 +174,24 @@ class MySqlConnection final : public ServerConnection {
     });
   }
 
-  int64_t send(const std::string& text, const RowVisitor& visit) override {
+  void send(const std::string& text, std::span<const Receiver> receivers) override {
     MYSQL* connection = connection_.get();
-    if (mysql_real_query(connection, text.data(), text.size()) != 0) fail_with_last_error();
-    if (mysql_field_count(connection) == 0) return static_cast<int64_t>(mysql_affected_rows(connection));
-    const std::unique_ptr<MYSQL_RES, void (*)(MYSQL_RES*)> result(mysql_store_result(connection),
-                                                                  mysql_free_result);
-    if (!result) fail_with_last_error();
-    while (MYSQL_ROW row = mysql_fetch_row(result.get())) {
-      if (visit) visit(MySqlRow(row, mysql_fetch_lengths(result.get())));
+    std::vector<std::pair<MySqlResult, int64_t>> results;  // rows, and the count of rows matched
+    int status = mysql_real_query(connection, text.data(), text.size()) == 0 ? 0 : 1;
+    for (; status == 0; status = mysql_next_result(connection)) {
+      MySqlResult rows(mysql_store_result(connection), mysql_free_result);
+      if (!rows && mysql_field_count(connection) != 0) fail_with_last_error();
+      results.emplace_back(std::move(rows), static_cast<int64_t>(mysql_affected_rows(connection)));
     }
-    return 0;
+    if (status > 0) fail_with_last_error();
+    if (results.size() < receivers.size()) fail(unavailable, "a statement got no result");
+    for (size_t i = 0; i < receivers.size(); ++i) {
+      MYSQL_RES* rows = results[i].first.get();
+      while (MYSQL_ROW row = rows != nullptr && receivers[i].visit ? mysql_fetch_row(rows) : nullptr) {
+        receivers[i].visit(MySqlRow(row, mysql_fetch_lengths(rows)));
+      }
+      receivers[i].check_count(results[i].second);
+    }
   }
 
   [[noreturn]] void fail_with_last_error() {

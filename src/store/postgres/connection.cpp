@@ -25,6 +25,7 @@ constexpr Dialect kDialect{
     .begin = "BEGIN ISOLATION LEVEL READ COMMITTED",
     .begin_snapshot = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
     .for_update = " FOR UPDATE",
+    .for_update_nowait = " FOR UPDATE NOWAIT",
     .now_ms = "floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint",
     .on_existing_order =
         "ON CONFLICT (sale_number, seq) DO UPDATE SET status = excluded.status, "
@@ -59,6 +60,7 @@ class PostgresConnection final : public ServerConnection {
   const Dialect& dialect() const override { return kDialect; }
 
   void commit() override {
+    flush();
     execute("COMMIT");
     // After any error in the transaction, COMMIT "succeeds" by rolling back.
     if (last_tag_ != "COMMIT") fail(unavailable, "the transaction was rolled back");
@@ -83,13 +85,13 @@ class PostgresConnection final : public ServerConnection {
         "SET idle_in_transaction_session_timeout = {0}; SET tcp_user_timeout = {0}; SET lock_timeout = {1}; "
         "SET statement_timeout = {2}; SET default_transaction_isolation = 'read committed'; "
         "SET standard_conforming_strings = on; SET jit = off{3}",
-        Millis(kIdleLimit).count(), Millis(kLockWait).count(), reply_ms,
+        Millis(kIdleLimit).count(), kLockWait.count(), reply_ms,
         commits_were_unsynced_ ? "; SET synchronous_commit = on" : ""));
   }
 
   void disconnect() noexcept override { connection_.reset(); }
   int socket() const override { return PQsocket(connection_.get()); }
-  void ping() override { send("", nullptr); }
+  void ping() override { send("", {}); }
 
   bool try_migration_lock() override {
     return integer("SELECT pg_try_advisory_lock(hashtext('doorbuster migration'))::int") == 1;
@@ -152,22 +154,29 @@ class PostgresConnection final : public ServerConnection {
 
   // A slow statement is never cancelled, only abandoned: a cancelled COMMIT reports success without
   // having waited for the standby.
-  int64_t send(const std::string& text, const RowVisitor& visit) override {
+  void send(const std::string& text, std::span<const Receiver> receivers) override {
     const Deadline deadline = Steady::now() + kReplyLimit;
     PGconn* connection = connection_.get();
     if (PQsendQuery(connection, text.c_str()) == 0) fail_with_last_error();
     while (PQflush(connection) == 1) await(POLLIN | POLLOUT, deadline);
-    PgResult last(nullptr, PQclear);
+    std::vector<PgResult> results;
+    const PGresult* error = nullptr;
     while (true) {
-      while (PQisBusy(connection) == 1) await(POLLIN, deadline, last.get());
+      while (PQisBusy(connection) == 1) await(POLLIN, deadline, error);
       PgResult next(PQgetResult(connection), PQclear);
       if (!next) break;
-      if (!last || PQresultStatus(last.get()) != PGRES_FATAL_ERROR) last = std::move(next);
+      if (error == nullptr && PQresultStatus(next.get()) == PGRES_FATAL_ERROR) error = next.get();
+      last_tag_ = PQcmdStatus(next.get());
+      results.push_back(std::move(next));
     }
-    if (PQresultStatus(last.get()) == PGRES_FATAL_ERROR) fail_with(last.get());
-    last_tag_ = PQcmdStatus(last.get());
-    for (int row = 0; visit && row < PQntuples(last.get()); ++row) visit(PostgresRow(last.get(), row));
-    return parse_number<int64_t>(PQcmdTuples(last.get())).value_or(0);
+    if (error != nullptr) fail_with(error);
+    if (results.size() < receivers.size()) fail(unavailable, "a statement got no result");
+    for (size_t i = 0; i < receivers.size(); ++i) {
+      PGresult* result = results[i].get();
+      for (int row = 0; receivers[i].visit && row < PQntuples(result); ++row)
+        receivers[i].visit(PostgresRow(result, row));
+      receivers[i].check_count(parse_number<int64_t>(PQcmdTuples(result)).value_or(0));
+    }
   }
 
   // `farewell` is what the server said last, in case it then hangs up.

@@ -21,6 +21,7 @@ constexpr Dialect kDialect{
     .begin = "BEGIN IMMEDIATE",
     .begin_snapshot = "BEGIN",
     .for_update = "",
+    .for_update_nowait = "",
     .now_ms = "CAST(ROUND((julianday('now') - 2440587.5) * 86400000) AS INTEGER)",
     .on_existing_order =
         "ON CONFLICT DO UPDATE SET status = excluded.status, restocked = excluded.restocked, "
@@ -99,22 +100,21 @@ const Dialect& SqliteConnection::dialect() const {
 // them clean. So the committed part of the log is copied into the database afresh, and a trial
 // commit starts a new log.
 void SqliteConnection::ensure_ready() {
-  if (!disk_failed_) return;
-  empty_the_log();
+  if (!write_failed_) return;
+  if (log_in_doubt_) empty_the_log();
   execute("UPDATE doorbuster_meta SET revision = revision + 1");
-  disk_failed_ = false;
+  write_failed_ = log_in_doubt_ = false;
 }
 
 void SqliteConnection::empty_the_log() {
   const int status =
       sqlite3_wal_checkpoint_v2(db_.get(), nullptr, SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr);
   // Someone else's long read may keep the log in use; that matters only if the log is in doubt.
-  if (status != SQLITE_OK && (status != SQLITE_BUSY || disk_failed_)) throw_error();
+  if (status != SQLITE_OK && (status != SQLITE_BUSY || log_in_doubt_)) throw_error();
 }
 
-int64_t SqliteConnection::run(std::string_view statement, std::span<const Value> values,
-                              const RowVisitor& visit) {
-  return step(prepare(statement), values, visit);
+void SqliteConnection::queue(std::string_view statement, std::span<const Value> values, Receiver receiver) {
+  receiver.check_count(step(prepare(statement), values, receiver.visit));
 }
 
 void SqliteConnection::insert(const BulkInsert& into, std::span<const Value> values) {
@@ -167,13 +167,15 @@ int64_t SqliteConnection::step(sqlite3_stmt* statement, std::span<const Value> v
 void SqliteConnection::throw_error() {
   std::string what = fmt::format("SQLite: {}", sqlite3_errmsg(db_.get()));
   const int code = sqlite3_errcode(db_.get());
-  if (code == SQLITE_BUSY) throw StoreError(StoreError::Kind::conflict, what);
+
   if (code == SQLITE_CONSTRAINT) throw StoreError(StoreError::Kind::damaged, what);
   if (const int cause = sqlite3_system_errno(db_.get());
       cause != 0 && (code == SQLITE_IOERR || code == SQLITE_CANTOPEN)) {
     what += fmt::format(" ({})", std::generic_category().message(cause));
   }
-  disk_failed_ = writes_;
+  // Busy counts too: no other node exists, so an outsider has locked every sale.
+  write_failed_ = writes_;
+  log_in_doubt_ = log_in_doubt_ || code != SQLITE_BUSY;
   throw StoreError(StoreError::Kind::unavailable, what);
 }
 

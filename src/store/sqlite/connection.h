@@ -21,7 +21,8 @@ class SqliteConnection final : public Sql {
 
   const Dialect& dialect() const override;
   void ensure_ready() override;
-  int64_t run(std::string_view statement, std::span<const Value> values, const RowVisitor& visit) override;
+  void queue(std::string_view statement, std::span<const Value> values, Receiver receiver) override;
+  void flush() override {}  // with no server to travel to, statements run at once
   void insert(const BulkInsert& into, std::span<const Value> values) override;
   void commit() override { execute("COMMIT"); }
   void rollback() noexcept override;
@@ -42,7 +43,8 @@ class SqliteConnection final : public Sql {
   std::map<std::string, std::unique_ptr<sqlite3_stmt, Closer>, std::less<>> prepared_;
   Counter& statements_;
   bool writes_;
-  bool disk_failed_ = false;
+  bool write_failed_ = false;
+  bool log_in_doubt_ = false;
 };
 
 }  // namespace doorbuster
