@@ -6,12 +6,12 @@
 """
 
 from .database import Database, SqlError
-from .mariadb import MariaDb
+from .mysql import MariaDb, MySql
 from .postgres import Postgres
 from .redis import Redis
 from .server import HOST, Server, ServerError, find_program, free_port, scratch_root
 
 __all__ = [
-    "HOST", "Database", "MariaDb", "Postgres", "Redis", "Server", "ServerError", "SqlError",
+    "HOST", "Database", "MariaDb", "MySql", "Postgres", "Redis", "Server", "ServerError", "SqlError",
     "find_program", "free_port", "scratch_root",
 ]

@@ -1,10 +1,12 @@
 """What the SQL servers have in common."""
 
+import shutil
+import socket
 import subprocess
 from abc import abstractmethod
 from collections.abc import Sequence
 
-from .server import Server, free_port
+from .server import HOST, Server
 
 SQL_TIMEOUT_SECONDS = 120
 
@@ -24,7 +26,11 @@ class Database(Server):
     def __init__(self, name: str, options: Sequence[str], user: str | None = None) -> None:
         super().__init__(name, user)
         self.options = list(options)
-        self.port = free_port()
+        # Bound but never listening, this keeps other processes off the port while the server is down.
+        self._reservation = socket.socket()
+        self._reservation.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        self._reservation.bind((HOST, 0))
+        self.port: int = self._reservation.getsockname()[1]
 
     @abstractmethod
     def url_of(self, database: str) -> str:
@@ -46,6 +52,19 @@ class Database(Server):
         if done.returncode != 0:
             raise SqlError(f"{self.name}: {done.stderr.strip()}")
         return [line.split("\t") for line in done.stdout.split("\n")[:-1]]
+
+    def save_files(self) -> None:
+        """Takes a backup. The server must not be running."""
+        self._run_setup(["cp", "--archive", "data", "backup"])
+
+    def restore_files(self) -> None:
+        """Puts the backup in the data's place. The server must not be running."""
+        shutil.rmtree(self.folder / "data")
+        (self.folder / "backup").rename(self.folder / "data")
+
+    def close(self) -> None:
+        super().close()
+        self._reservation.close()
 
     def is_ready(self) -> bool:
         try:

@@ -30,6 +30,10 @@ class Postgres(Database):
     def prepare(self) -> None:
         self._run_setup([self.program("initdb"), "--pgdata=data", "--username=postgres", "--auth=trust",
                          "--encoding=UTF8", "--locale=C.UTF-8", "--no-sync"])
+        # Users that are added later need their passwords.
+        (self.folder / "data/pg_hba.conf").write_text(
+            f"local all postgres trust\nhost all postgres {HOST}/32 trust\n"
+            f"host all all {HOST}/32 scram-sha-256\n")
 
     def command(self) -> list[str]:
         return [self.program("postgres"), "-D", "data", "-h", HOST, "-p", str(self.port),

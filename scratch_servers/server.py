@@ -8,7 +8,8 @@ import subprocess
 import tempfile
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
@@ -47,6 +48,15 @@ def scratch_root() -> Path:
     return Path(os.environ.get("TMPDIR") or "/var/tmp")
 
 
+def _children_of(parent: int) -> list[int]:
+    children = []
+    for pid in filter(str.isdigit, os.listdir("/proc")):
+        with suppress(OSError):
+            if int(Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()[1]) == parent:
+                children.append(int(pid))
+    return children
+
+
 class Server(ABC):
     """Use it in a `with` block, or call `start` and later `close`."""
 
@@ -56,7 +66,7 @@ class Server(ABC):
         self.name = name
         self.environment = dict(os.environ)
         self.folder = Path(tempfile.mkdtemp(prefix=f"scratch-{name}-", dir=scratch_root()))
-        self._user = user
+        self.user = user
         self._child: subprocess.Popen[bytes] | None = None
         self._prepared = False
 
@@ -85,14 +95,14 @@ class Server(ABC):
         if self._child is not None:
             return
         if not self._prepared:
-            if self._user is not None:
-                shutil.chown(self.folder, self._user)
+            if self.user is not None:
+                shutil.chown(self.folder, self.user)
             self.prepare()
             self._prepared = True
         with (self.folder / "server.log").open("ab") as log:
             self._child = subprocess.Popen(
                 self.command(), stdin=subprocess.DEVNULL, stdout=log, stderr=log, cwd=self.folder,
-                env=self.environment, user=self._user, start_new_session=True)
+                env=self.environment, user=self.user, start_new_session=True)
         deadline = time.monotonic() + START_TIMEOUT_SECONDS
         while not self.is_ready():
             if self._child.poll() is not None or time.monotonic() > deadline:
@@ -116,6 +126,21 @@ class Server(ABC):
         self.kill()
         self.start()
 
+    @contextmanager
+    def frozen(self) -> Iterator[None]:
+        """Connections stay open and new ones are accepted, but nothing answers."""
+        os.kill(self.pid, signal.SIGSTOP)
+        # PostgreSQL's back ends leave the process group. None can be reaped while their parent is stopped.
+        children = _children_of(self.pid)
+        try:
+            for pid in children:
+                os.kill(pid, signal.SIGSTOP)
+            yield
+        finally:
+            for pid in *children, self.pid:
+                with suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGCONT)
+
     def close(self) -> None:
         self.kill()
         shutil.rmtree(self.folder, ignore_errors=True)
@@ -134,6 +159,6 @@ class Server(ABC):
     def _run_setup(self, command: Sequence[str]) -> None:
         done = subprocess.run(
             command, stdin=subprocess.DEVNULL, capture_output=True, text=True, cwd=self.folder,
-            env=self.environment, user=self._user, timeout=START_TIMEOUT_SECONDS)
+            env=self.environment, user=self.user, timeout=START_TIMEOUT_SECONDS)
         if done.returncode != 0:
             raise ServerError(f"{command[0]} failed: {(done.stdout + done.stderr)[-1000:].strip()}")

@@ -2,21 +2,35 @@
 
 contract/    what holds on every store and any number of nodes; uses `service` and `start_service`
 standalone/  one process on SQLite: its files, disk, sockets and commands; uses `node` and `start_node`
+cluster/     what only a shared database brings, on both kinds: URLs, statements, several nodes, faults
+
+--store and --nodes choose what contract/ runs on.
 """
 
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
 
 pytest.register_assert_rewrite("support")
 
-from support import REPOSITORY, Disk, Node, Program, Service  # noqa: E402
+from support import REPOSITORY, Disk, Node, Program, Service, fresh_database, scratch_server  # noqa: E402
 
 
 def pytest_addoption(parser):
     parser.addoption("--binary", type=Path, default=REPOSITORY / "build/release/doorbuster",
                      help="the doorbuster to test, with libfailing_disk.so beside it")
+    parser.addoption("--store", choices=["sqlite", "postgres", "mysql"], default="sqlite",
+                     help="the database of the contract tests")
+    parser.addoption("--nodes", type=int, default=1, help="how many nodes share it")
+    parser.addoption("--mysql-bin", type=Path, metavar="DIR",
+                     help="use the mysqld and mysql in this folder in place of MariaDB")
+
+
+def pytest_configure(config):
+    nodes = config.getoption("--nodes")
+    if nodes < 1 or (nodes > 1 and config.getoption("--store") == "sqlite"):
+        raise pytest.UsageError("--nodes is 1 for SQLite, and 1 or more with --store postgres or mysql")
 
 
 @pytest.fixture(scope="session")
@@ -34,9 +48,38 @@ def node(program, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def service(node):
+def empty_store(request):
+    """empty_store() gives the settings that point nodes at a new store. Each pytest worker has one server."""
+    kind = request.config.getoption("--store")
+    if kind == "sqlite":
+        yield lambda: {}
+        return
+    with scratch_server(kind, request.config.getoption("--mysql-bin")) as server:
+        yield lambda: {"DOORBUSTER_DATABASE": fresh_database(server).url()}
+
+
+@pytest.fixture(scope="session")
+def running_service(request, program, tmp_path_factory, empty_store):
+    """The one place that puts a service together from the command line's options."""
+    @contextmanager
+    def running_service(flags=(), env=None):
+        env = empty_store() | (env or {})
+        service = Service([Node(program, tmp_path_factory.mktemp("node"), flags, env)
+                           for _ in range(request.config.getoption("--nodes"))])
+        with ExitStack() as nodes:
+            for node in service.nodes:
+                nodes.push(node)
+            service.start_nodes()
+            yield service
+
+    return running_service
+
+
+@pytest.fixture(scope="session")
+def service(running_service):
     """The product as a shop sees it, shared likewise."""
-    return Service([node])
+    with running_service() as shared:
+        yield shared
 
 
 @pytest.fixture
@@ -48,9 +91,10 @@ def start_node(program, tmp_path_factory):
 
 
 @pytest.fixture
-def start_service(start_node):
+def start_service(running_service):
     """start_service(*flags, env={}) gives a service on an empty store, for this test alone."""
-    return lambda *flags, env=None: Service([start_node(*flags, env=env)])
+    with ExitStack() as services:
+        yield lambda *flags, env=None: services.enter_context(running_service(flags, env))
 
 
 @pytest.fixture

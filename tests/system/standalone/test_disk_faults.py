@@ -4,13 +4,9 @@ import time
 
 import pytest
 
-from support import eventually, in_background, sale_document, together
+from support import eventually, in_background, sale_document, together, until_decided
 
 pytestmark = [pytest.mark.threaded, pytest.mark.parametrize("fault", ["full", "sync"])]
-
-
-def until_decided(request):
-    return eventually(lambda: (reply := request()).status != 503 and reply, "the store to recover")
 
 
 def test_a_node_says_so_keeps_serving_and_recovers(start_node, disk, fault):

@@ -16,8 +16,9 @@ from .timing import PATIENCE_SECONDS, eventually
 
 
 def _environment(changes):
-    """Ours without any setting of Doorbuster's, in a zone far from UTC. A change to None unsets."""
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith("DOORBUSTER_")}
+    """Ours without Doorbuster's or a database's settings, in a zone far from UTC. None unsets a name."""
+    inherited = {name: value for name, value in os.environ.items()
+                 if not name.startswith(("DOORBUSTER_", "PG", "MYSQL_"))}
     merged = inherited | {"TZ": "XST-5:45"} | (changes or {})
     return {name: str(value) for name, value in merged.items() if value is not None}
 
@@ -108,6 +109,20 @@ class Node(Service):
 
         eventually(is_ready, "the node to be ready")
 
+    def await_unready(self):
+        """Returns what /readyz then says."""
+        return eventually(lambda: (reply := self.admin_port.call("GET", "/readyz")).status == 503 and reply,
+                          "the node to be unready")
+
+    @contextmanager
+    def frozen(self):
+        self.process.send_signal(signal.SIGSTOP)
+        try:
+            os.waitid(os.P_PID, self.process.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
+            yield
+        finally:
+            self.process.send_signal(signal.SIGCONT)
+
     def stop(self, how=signal.SIGTERM):
         self.process.send_signal(how)
         self.await_exit()
@@ -140,6 +155,9 @@ class Node(Service):
         """The SQLite file, in a transaction. Write only while the node is stopped."""
         with closing(sqlite3.connect(self.data / "doorbuster.db")) as connection, connection:
             yield connection
+
+    def thread_count(self):
+        return len(os.listdir(f"/proc/{self.process.pid}/task"))
 
     def cpu_seconds(self):
         fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()

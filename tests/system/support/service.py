@@ -5,7 +5,7 @@ import itertools
 from prometheus_client.parser import text_string_to_metric_families
 
 from .shop import ADMIN_TOKEN, Sale, sale_document
-from .timing import eventually
+from .timing import eventually, together
 
 
 class Service:
@@ -46,15 +46,17 @@ class Service:
     def await_metric(self, value, name, **labels):
         eventually(lambda: self.metric(name, **labels) == value, f"{name}{labels} to be {value}")
 
+    def start_nodes(self, env=None):
+        """All at the same moment."""
+        together(lambda node: node.start(env), self.nodes)
+
     def restart(self, env=None):
         """Stops every node with SIGTERM and starts it again, with these changes to its environment."""
         for node in self.nodes:
             node.stop()
-        for node in self.nodes:
-            node.start(env)
+        self.start_nodes(env)
 
     def crash_and_restart(self):
         for node in self.nodes:
             node.kill()
-        for node in self.nodes:
-            node.start()
+        self.start_nodes()

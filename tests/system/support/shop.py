@@ -40,6 +40,10 @@ class Sale:
         self.service, self.id = service, sale_id
         self.url = f"/v1/sales/{sale_id}"
 
+    def on(self, node):
+        """The same sale, with every request sent to this node."""
+        return Sale(node, self.id)
+
     def admin(self, method, route="", body=None, *, key=None, **query):
         return self.service.admin(method, _target(f"/sales/{self.id}{route}", **query), body, key=key)
 
@@ -169,6 +173,9 @@ class Order(dict):
     def __init__(self, service, fields):
         super().__init__(fields)
         self._service = service
+
+    def on(self, node):
+        return Order(node, self)
 
     def admin(self, method, route="", body=None):
         return self._service.admin(method, f"/orders/{self['id']}{route}", body)

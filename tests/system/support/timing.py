@@ -30,6 +30,11 @@ def eventually(condition, what):
     return value
 
 
+def until_decided(request):
+    """Repeats a request for as long as its reply is 503."""
+    return eventually(lambda: (reply := request()).status != 503 and reply, "the store to recover")
+
+
 def together(action, inputs):
     """Like map(), with many calls under way at once."""
     with ThreadPoolExecutor(32) as pool:
