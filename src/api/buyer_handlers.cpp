@@ -11,6 +11,8 @@ namespace {
 
 constexpr std::string_view kQueued = R"({"status":"queued"})";
 constexpr auto kUsualPurchaseWait = 10s;
+constexpr Millis kTimeToReachGate = 50ms;
+constexpr auto kGatePollInterval = 100ms;
 
 bool has_started(const Sale& sale) {
   return sale.phase != Phase::scheduled;
@@ -133,8 +135,10 @@ Refusal purchase(Call& call) {
     engine.refusal_was_told(attempt);
     send_failure(reply, answer);
   };
-  call.engine().submit(desk, std::move(*purchase),
-                       call.await_any_answer(std::max(*deadline, call.reply.now()), on_deadline, respond));
+  // "Queued" must hold on every node, so it waits until the gate has the purchase.
+  const Deadline earliest = call.reply.now() + (call.engine().has_gate() ? kTimeToReachGate : 0ms);
+  call.engine().purchase(desk, *call.view->snapshot(), std::move(*purchase),
+                         call.await_any_answer(std::max(*deadline, earliest), on_deadline, respond));
   return std::nullopt;
 }
 
@@ -152,12 +156,19 @@ Refusal attempt(Call& call) {
     return std::nullopt;
   }
 
+  if (call.engine().has_gate() && !call.visit.at_gate) return call.come_back_from_gate(key);
+  const AttemptRecord at_gate = call.visit.at_gate.value_or(AttemptRecord{});
+  if (at_gate.is_queued) {
+    if (!call.can_wait(*deadline)) return call.send(kQueued);
+    return call.come_back_at(std::min(*deadline, call.reply.now() + kGatePollInterval));
+  }
+
   // A purchase that is no longer undecided is by now in the snapshot or among the refusals.
   call.view->refresh();
   const bool is_stranger = call.view->is_stranger(buyer);
   if (is_stranger && !call.is_fresh()) return call.come_back_when_fresh();
   const uint64_t id = RecentRefusals::attempt_id(call.sale().number, buyer, key);
-  const auto refusal = call.engine().recent_refusal(id);
+  const auto refusal = at_gate.refusal ? at_gate.refusal : call.engine().recent_refusal(id);
   call.engine().refusal_was_told(id);
   if (is_stranger) {
     send_not_won(call.reply, refusal);

@@ -48,6 +48,9 @@ class Call {
   Refusal come_back_when(std::move_only_function<bool(const Sale&)> has_news, Deadline deadline);
   bool can_wait(Deadline deadline) const { return !visit.has_waited && reply.now() < deadline; }
   Refusal submit(Command command, Respond respond);
+  // With visit.at_gate set to what the gate knows of the buyer's key.
+  Refusal come_back_from_gate(const std::string& key);
+  Refusal come_back_at(Deadline when);
 
   // Park the call for an answer that the caller then asks the engine for.
   Done await_answer(Respond respond, Seconds patience = 10s);

@@ -16,6 +16,7 @@ struct Visit {
   bool is_first = false;
   bool is_fresh = false;    // the view has all that any node acknowledged before the request came
   bool has_waited = false;  // its long poll is over
+  std::optional<AttemptRecord> at_gate{};  // once the gate has been asked
 };
 
 // Takes one thread's requests to their handlers: route, rate limits, token, then the sale's view.

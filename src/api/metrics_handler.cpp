@@ -93,6 +93,31 @@ void add_sales(Scrape& scrape, const Engine& engine) {
   }
 }
 
+void add_gate(Scrape& scrape, const GateMetrics& gate, const Catalogue& catalogue) {
+  Scrape::add(scrape.family("gate_up", MetricType::Gauge, "1 while purchases go through the gate."),
+              gate.is_up ? 1 : 0);
+  auto& purchases =
+      scrape.family("gate_purchases_total", MetricType::Counter, "What became of purchases at the gate.");
+  for (size_t result = 0; result < gate.purchases.size(); ++result) {
+    Scrape::add(purchases, gate.purchases.at(result).value(), {{"result", kNames<GateResult>.at(result)}});
+  }
+  Scrape::add(scrape.family("gate_failures_total", MetricType::Counter, "Failed calls to Redis."),
+              gate.failures.value());
+  Scrape::add(scrape.family("gate_drift_repaired_total", MetricType::Counter,
+                            "Permits that this node found wrong, and set right."),
+              gate.drift_repaired.value());
+  auto& depth =
+      scrape.family("gate_queue_depth", MetricType::Gauge, "Attempts in the gate's queues, from all nodes.");
+  auto& oldest = scrape.family("gate_oldest_seconds", MetricType::Gauge, "The age of the oldest of them.");
+  for (const auto& desk : catalogue.after(0)) {
+    const auto snapshot = desk->snapshot();
+    if (!snapshot || snapshot->stage != Stage::live) continue;
+    const QueueStatus queues = desk->queue_status();
+    Scrape::add(depth, queues.depth, {{"sale", desk->id()}});
+    Scrape::add(oldest, std::chrono::duration<double>(queues.oldest).count(), {{"sale", desk->id()}});
+  }
+}
+
 void add_store(Scrape& scrape, Engine& engine) {
   const EngineMetrics& metrics = engine.metrics();
   auto& entries =
@@ -119,6 +144,8 @@ Refusal metrics(Call& call) {
   add_ports(scrape, call.services());
   add_sales(scrape, call.engine());
   add_store(scrape, call.engine());
+  if (const GateMetrics* gate = call.engine().gate_metrics())
+    add_gate(scrape, *gate, call.engine().catalogue());
   call.reply.send(
       http::Response{.body = scrape.text(), .content_type = "text/plain; version=0.0.4; charset=utf-8"});
   return std::nullopt;

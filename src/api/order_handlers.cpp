@@ -1,6 +1,7 @@
 #include "api/call.h"
 #include "api/handlers.h"
 #include "api/render.h"
+#include "base/buyer_id.h"
 #include "base/fields.h"
 #include "engine/queries.h"
 #include "engine/reader.h"

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "api/call.h"
 #include "api/handlers.h"
 #include "api/render.h"
@@ -28,6 +30,16 @@ void write_unreadable_sales(JsonWriter& out, const Catalogue& catalogue) {
   out.key("damaged").begin_array();
   for (const auto& desk : desks) out.value(desk->id());
   out.end_array();
+}
+
+void write_gate_status(JsonWriter& out, bool is_up, const QueueStatus& queues) {
+  out.begin_object()
+      .field("state", is_up ? "closed" : "open")
+      .field("queued", queues.depth)
+      .field("drift_repaired", queues.drift_repaired);
+  out.key("oldest_seconds")
+      .raw(fmt::format("{:.3f}", std::chrono::duration<double>(queues.oldest).count()))
+      .end_object();
 }
 
 Refusal change_phase(Call& call, Command command) {
@@ -160,14 +172,16 @@ Refusal ledger(Call& call) {
 
 Refusal audit_sale(Call& call) {
   if (call.view->is_loaded() && call.sale().purged_at) return sale_purged();
-  const auto query = [shown = call.view->snapshot(), sale = call.view->desk().number()](
+  const auto query = [shown = call.view->snapshot(), desk = call.view->desk().shared_from_this(),
+                      gate = call.engine().gate_metrics()](
                          Store& store, const std::stop_token& stop) -> Result<std::string> {
-    const auto report = audit(store, sale, shown.get(), stop);
+    const auto report = audit(store, desk->number(), shown.get(), stop);
     if (!report) return std::unexpected(report.error());
     return json_object([&](JsonWriter& out) {
       out.field("ok", report->problems.empty()).key("problems").begin_array();
       for (const std::string& problem : report->problems) out.value(problem);
       out.end_array().field("entries", report->entries).field("orders", report->orders);
+      if (gate != nullptr) write_gate_status(out.key("gate"), gate->is_up, desk->queue_status());
     });
   };
   call.engine().audits().read(query, call.await_json(kPatienceForLongWork));

@@ -8,6 +8,7 @@
 #include "app/table.h"
 #include "app/text_file.h"
 #include "base/base64.h"
+#include "base/buyer_id.h"
 #include "base/json_writer.h"
 #include "guard/tokens.h"
 #include "sale/terms.h"

@@ -20,6 +20,7 @@ constexpr size_t kBuyerBodyBytes = size_t{64} * 1024;
 constexpr size_t kAdminBodyBytes = size_t{4} * 1024 * 1024;
 constexpr size_t kAdminConnections = 256;
 constexpr size_t kAdminSpareDescriptors = 8;
+constexpr size_t kRedisDescriptors = 64;  // one for each master
 
 size_t usable_cores() {
   cpu_set_t cores;
@@ -42,7 +43,8 @@ struct ConnectionShares {
 // Buyers get what is left after the store and the admin port, so they can never lock either out.
 ConnectionShares share_descriptors(const Settings& settings) {
   const size_t limit = raise_descriptor_limit();
-  const size_t own = 28 + kAdminSpareDescriptors + (2 * settings.threads);
+  const size_t own =
+      28 + (settings.redis ? kRedisDescriptors : 0) + kAdminSpareDescriptors + (2 * settings.threads);
   if (limit < own + 8) {
     throw std::runtime_error(
         fmt::format("the limit on open files is {}, and at least {} are needed", limit, own + 8));
@@ -97,7 +99,7 @@ void check_combination(const Settings& settings) {
 class RunningNode {
  public:
   RunningNode(const Settings& settings, Database& database, ConnectionShares shares)
-      : engine_(database, settings.queue_limit),
+      : engine_(database, settings.queue_limit, settings.redis ? make_redis_gate(*settings.redis) : nullptr),
         services_{.engine = engine_,
                   .admin_token = AdminToken(settings.admin_token),
                   .buyer_tokens = BuyerTokens(settings.buyer_secret),

@@ -23,6 +23,7 @@ struct Settings {
   std::string data;
   std::optional<ServerUrl> database;
   bool inventory_hint = false;
+  std::optional<ServerUrl> redis;
   size_t threads = 0;
   size_t queue_limit = 0;
   size_t max_connections = 0;

@@ -7,6 +7,7 @@
 
 #include "app/settings.h"
 #include "base/text.h"
+#include "gate/gate.h"
 #include "store/open.h"
 
 namespace doorbuster {
@@ -126,6 +127,11 @@ constexpr auto kSettings = std::to_array<Setting>({
     {.key = "inventory_hint",
      .help = "Add Alibaba RDS's inventory hints to each batch's stock update",
      .apply = [](Settings& s, Text v) { s.inventory_hint = truth(v); }},
+    {.key = "redis",
+     .placeholder = "URL",
+     .help = "redis://..., one server or any member of a cluster, to queue purchases in front of SQL",
+     .apply = [](Settings& s, Text v) { s.redis = server_url(v, check_redis_url); },
+     .is_secret = true},
     {.key = "threads",
      .placeholder = "N",
      .help = "HTTP threads of the buyer's port (default: one a core)",

@@ -32,6 +32,7 @@ std::expected<ServerUrl, std::string_view> ServerUrl::parse(std::string_view tex
   const size_t scheme_end = text.find("://");
   if (scheme_end == std::string_view::npos)
     return std::unexpected("must be a URL, like scheme://user:password@host/name");
+  if (text.contains("%00")) return std::unexpected("has %00, at which a C library would cut it short");
   ServerUrl url{.scheme = lower_case(text.substr(0, scheme_end))};
   std::string_view query = text.substr(scheme_end + 3);
   std::string_view path = take_until(query, '?');

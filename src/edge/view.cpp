@@ -25,8 +25,7 @@ std::optional<Error> View::refuse(const Purchase& purchase) {
   // An undecided purchase may yet win. Once decided it is in the snapshot, hence this order.
   if (desk_->inbox().has_attempt(purchase.buyer)) return std::nullopt;
   refresh();
-  // The item is gone only if the database was restored just now.
-  if (!is_stranger(purchase.buyer) || purchase.item >= sale().stock.size()) return std::nullopt;
+  if (!is_stranger(purchase.buyer)) return std::nullopt;
   return sale().refusal(purchase, {});
 }
 

@@ -6,35 +6,69 @@ namespace doorbuster {
 namespace {
 
 constexpr int kMaxExpiriesPerBatch = 1000;
-constexpr auto kLongestQueueing = 120s;
 
-Decision decide(const Book& book, const Letter& letter, Instant now, Deadline steady_now) {
-  if (steady_now > letter.sent_at + kLongestQueueing) {
+bool is_refusal(const Decision& decision) {
+  return decision.outcome.error && is_decided(decision.outcome.error->code);
+}
+
+// Decides letters in their order, and tracks how far that takes the gate's queues.
+class Judge {
+ public:
+  explicit Judge(const Circumstances& given) : cursors(given.cursors), given_(given) {}
+
+  Decision decide(const Book& book, const Letter& letter) {
+    if (steady_now_ > letter.sent_at + kLongestQueueing) return dropped();
+    Decision decision = book.decide(letter.command, {.now = given_.now, .random = random_number()});
+    return letter.passage ? pass(*letter.passage, std::move(decision)) : std::move(decision);
+  }
+
+  Cursors cursors;
+
+ private:
+  static Decision dropped() {
     return Decision::refuse(busy("the request was dropped after 120 s in the queue"));
   }
-  return book.decide(letter.command, {.now = now, .random = random_number()});
-}
+
+  // A queued attempt gets one chance to win, however many times the gate hands it out.
+  Decision pass(const Passage& passage, Decision decision) {
+    // Attempts that were admitted together share a position, so drained ones look at the old cursors.
+    const bool was_judged =
+        (passage.is_drained ? given_.cursors : cursors).has_passed(passage.bucket, passage.position);
+    if (passage.is_drained) cursors.advance(passage.bucket, passage.position);
+    if (given_.now >= passage.deadline) return decision.entry ? dropped() : std::move(decision);
+    if (was_judged) {
+      return decision.entry ? Decision::refuse(busy("the purchase has lost its turn in the queue"))
+                            : std::move(decision);
+    }
+    // The gate failed before its turn came, and may bring it back.
+    if (!passage.is_drained && is_refusal(decision)) return Decision::refuse(may_still_be_queued());
+    return decision;
+  }
+
+  const Circumstances& given_;
+  Deadline steady_now_ = Steady::now();
+};
 
 }  // namespace
 
-std::optional<Verdicts> decide_without_writing(const Book& book, const Mail& mail, Instant now,
-                                               Instant up_since) {
-  if (book.next_deadline(up_since) <= now) return std::nullopt;
-  const Deadline steady_now = Steady::now();
+std::optional<Verdicts> decide_without_writing(const Book& book, const Mail& mail,
+                                               const Circumstances& given) {
+  if (book.next_deadline(given.up_since) <= given.now) return std::nullopt;
+  Judge judge(given);
   Verdicts verdicts;
   for (const auto* letters : {&mail.shop, &mail.buyers}) {
     for (const Letter& letter : *letters) {
-      Decision decision = decide(book, letter, now, steady_now);
-      if (decision.entry) return std::nullopt;
+      Decision decision = judge.decide(book, letter);
+      if (decision.entry || judge.cursors != given.cursors) return std::nullopt;
       verdicts.outcomes.push_back(std::move(decision.outcome));
     }
   }
   return verdicts;
 }
 
-Verdicts decide_and_apply(Replica& replica, const Mail& mail, Instant now, Instant up_since) {
+Verdicts decide_and_apply(Replica& replica, const Mail& mail, const Circumstances& given) {
   const Book& book = replica.book();
-  const Deadline steady_now = Steady::now();
+  Judge judge(given);
   Verdicts verdicts;
   verdicts.outcomes.reserve(mail.shop.size() + mail.buyers.size());
   verdicts.entries.reserve(mail.shop.size() + mail.buyers.size());
@@ -44,12 +78,12 @@ Verdicts decide_and_apply(Replica& replica, const Mail& mail, Instant now, Insta
     return entry.has_value();
   };
   const auto write_what_is_due = [&] {
-    while (write(book.due(now))) {
+    while (write(book.due(given.now))) {
     }
   };
   const auto decide_all = [&](const std::vector<Letter>& letters) {
     for (const Letter& letter : letters) {
-      Decision decision = decide(book, letter, now, steady_now);
+      Decision decision = judge.decide(book, letter);
       verdicts.outcomes.push_back(std::move(decision.outcome));
       if (write(std::move(decision.entry))) write_what_is_due();
     }
@@ -57,8 +91,10 @@ Verdicts decide_and_apply(Replica& replica, const Mail& mail, Instant now, Insta
 
   write_what_is_due();
   decide_all(mail.shop);
-  for (int count = 0; count < kMaxExpiriesPerBatch && write(book.overdue(now, up_since));) ++count;
+  for (int count = 0; count < kMaxExpiriesPerBatch && write(book.overdue(given.now, given.up_since));)
+    ++count;
   decide_all(mail.buyers);
+  verdicts.cursors = std::move(judge.cursors);
   return verdicts;
 }
 

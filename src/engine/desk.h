@@ -6,6 +6,7 @@
 #include <mutex>
 #include <string>
 
+#include "engine/gate_status.h"
 #include "engine/inbox.h"
 #include "engine/snapshot.h"
 
@@ -45,6 +46,15 @@ class Desk : public std::enable_shared_from_this<Desk> {
   // Whether the snapshot has all that polls up to this finished one saw.
   bool reflects(PollNumber poll) const { return caught_up_with_ >= std::min(poll, behind_at_.load()); }
 
+  QueueStatus queue_status() const {
+    const std::lock_guard lock(mutex_);
+    return queue_status_;
+  }
+  void set_queue_status(QueueStatus status) {
+    const std::lock_guard lock(mutex_);
+    queue_status_ = status;
+  }
+
   // For a sale that a restored database no longer has.
   void retire() { retired_ = true; }
   bool retired() const { return retired_; }
@@ -63,6 +73,7 @@ class Desk : public std::enable_shared_from_this<Desk> {
   Inbox inbox_;
   mutable std::mutex mutex_;
   std::shared_ptr<const Snapshot> snapshot_;
+  QueueStatus queue_status_;
   std::atomic<uint64_t> version_{0};
   std::atomic<PollNumber> behind_at_{0};
   std::atomic<PollNumber> caught_up_with_{0};

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/follower.h"
+#include "engine/porter.h"
 #include "engine/reader.h"
 #include "engine/writer.h"
 
@@ -20,14 +21,15 @@ bool is_live(const std::shared_ptr<Desk>& desk) {
 
 }  // namespace
 
-Engine::Engine(Database& database, size_t queue_limit)
+Engine::Engine(Database& database, size_t queue_limit, std::unique_ptr<Gate> gate)
     : database_(database), node_(database.shared(), queue_limit) {
   using enum Database::Access;
   while (writers_.size() < (database.shared() ? kSharedWriters : 1)) {
     writers_.push_back(std::make_unique<Writer>(node_, database.connect(write)));
   }
-  follower_ = std::make_unique<Follower>(node_, database.connect(read),
-                                         [this](Desk& desk) { writer_of(desk.id()).wake(desk, false); });
+  const auto wake = [this](Desk& desk) { writer_of(desk.id()).wake(desk, false); };
+  if (gate) porter_ = std::make_unique<Porter>(node_, std::move(gate), queue_limit, wake);
+  follower_ = std::make_unique<Follower>(node_, database.connect(read), wake);
   queries_ = std::make_unique<Reader>(database.connect(read));
   audits_ = std::make_unique<Reader>(database.connect(read));
 }
@@ -39,9 +41,11 @@ Engine::~Engine() {
 void Engine::start() {
   follower_->start();
   for (const auto& writer : writers_) writer->start();
+  if (porter_) porter_->start();
 }
 
 void Engine::stop() {
+  if (porter_) porter_->stop();
   follower_->stop();
   for (const auto& writer : writers_) writer->stop();
   queries_.reset();
@@ -89,14 +93,27 @@ Result<std::shared_ptr<Desk>> Engine::register_sale(Store& store, const Create& 
 }
 
 void Engine::submit(Desk& desk, Command command, Done done) {
-  if (const auto* purchase = std::get_if<Purchase>(&command)) {
-    // A new sending of a key makes its last refusal old news.
-    node_.refusals.forget(RecentRefusals::attempt_id(desk.number(), purchase->buyer, purchase->key));
-  }
   const bool urgent = Inbox::is_from_shop(command);
   if (auto error = desk.inbox().add(std::move(command), done))
     return done(Answer::failure(std::move(*error)));
   writer_of(desk.id()).wake(desk, urgent);
+}
+
+void Engine::purchase(Desk& desk, const Snapshot& shown, Purchase purchase, Done done) {
+  // A new sending of a key makes its last refusal old news.
+  node_.refusals.forget(RecentRefusals::attempt_id(desk.number(), purchase.buyer, purchase.key));
+  // A likely refusal or replay is cheaper from the book, which needs no lock for it.
+  if (!porter_ || shown.sale.refusal(purchase, {}) ||
+      (shown.spent_buyers && shown.spent_buyers->may_have(purchase.buyer))) {
+    return submit(desk, std::move(purchase), std::move(done));
+  }
+  auto letter = desk.inbox().begin_purchase(std::move(purchase), done);
+  if (!letter) return done(Answer::failure(std::move(letter.error())));
+  if (auto& opened = *letter) porter_->add(desk, std::move(*opened));
+}
+
+void Engine::look_up(Desk& desk, Purchase purchase, std::move_only_function<void(AttemptRecord)> done) {
+  porter_->look_up(desk, std::move(purchase), std::move(done));
 }
 
 void Engine::purge(Desk& desk, Done done) {

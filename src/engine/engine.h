@@ -8,10 +8,12 @@
 
 #include "engine/desk.h"
 #include "engine/node.h"
+#include "gate/gate.h"
 
 namespace doorbuster {
 
 class Follower;
+class Porter;
 class Reader;
 class Writer;
 
@@ -20,7 +22,8 @@ class Engine {
  public:
   static constexpr size_t kMaxLiveSales = 10'000;
 
-  Engine(Database& database, size_t queue_limit);
+  // `gate` may be null.
+  Engine(Database& database, size_t queue_limit, std::unique_ptr<Gate> gate = nullptr);
   ~Engine();
 
   // Before start(). `listener` is called, on any thread, when a snapshot or a poll has arrived.
@@ -38,11 +41,18 @@ class Engine {
   bool shares_database() const { return node_.shares_database; }
   const Catalogue& catalogue() const { return node_.catalogue; }
   const EngineMetrics& metrics() const { return node_.metrics; }
+  // Null without a gate.
+  const GateMetrics* gate_metrics() const { return porter_ ? &node_.gate : nullptr; }
+  bool has_gate() const { return porter_ != nullptr; }
   uint64_t sql_statements() const { return database_.statements().value(); }
 
   void create(std::shared_ptr<const Terms> terms, Done done);
   void submit(Desk& desk, Command command, Done done);
   void purge(Desk& desk, Done done);
+  // By way of the gate, if there is one and `shown` says that the purchase can win.
+  void purchase(Desk& desk, const Snapshot& shown, Purchase purchase, Done done);
+  // Asks the gate, which there must be, about a purchase that any node may have sent.
+  void look_up(Desk& desk, Purchase purchase, std::move_only_function<void(AttemptRecord)> done);
 
   // Why this queued purchase lost, if that is still remembered.
   std::optional<Code> recent_refusal(uint64_t attempt) { return node_.refusals.find(attempt); }
@@ -67,6 +77,7 @@ class Engine {
   Node node_;
   // Before the readers: the embedded store's writing connection must close last, to empty the log.
   std::vector<std::unique_ptr<Writer>> writers_;
+  std::unique_ptr<Porter> porter_;
   std::unique_ptr<Follower> follower_;
   std::unique_ptr<Reader> queries_;
   std::unique_ptr<Reader> audits_;

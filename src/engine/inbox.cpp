@@ -1,7 +1,5 @@
 #include "engine/inbox.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 namespace doorbuster {
@@ -13,6 +11,9 @@ constexpr size_t kMaxFollowers = 256;
 // Per batch. They bound how long a payment can wait behind the batch before it.
 constexpr size_t kMaxCommands = 500;
 constexpr size_t kMaxPurchases = 1000;
+
+constexpr auto kSlowLaneDelay = 50ms;
+constexpr auto kSlowLaneRest = 100ms;
 
 bool carries_terms(const Command& command) {
   return std::holds_alternative<Create>(command) || std::holds_alternative<Change>(command);
@@ -50,13 +51,28 @@ std::optional<Error> Inbox::add(Command command, Done& done) {
 }
 
 std::optional<Error> Inbox::add_purchase(Purchase purchase, Done& done) {
+  auto letter = open_attempt(std::move(purchase), done, purchases_queued_ + 1);
+  if (!letter) return std::move(letter.error());
+  if (auto& opened = *letter) {
+    purchases_.push_back(std::move(*opened));
+    ++purchases_queued_;
+  }
+  return std::nullopt;
+}
+
+Result<std::optional<Letter>> Inbox::begin_purchase(Purchase purchase, Done& done) {
+  const std::lock_guard lock(mutex_);
+  return open_attempt(std::move(purchase), done, 0);
+}
+
+Result<std::optional<Letter>> Inbox::open_attempt(Purchase purchase, Done& done, uint64_t turn) {
   const auto [place, is_new] = attempts_.try_emplace(purchase.buyer);
-  Attempt& attempt = place->second;
+  Undecided& attempt = place->second;
   if (!is_new) {
     if (attempt.key != purchase.key || attempt.item != purchase.item ||
         attempt.quantity != purchase.quantity ||
         attempt.followers.size() + attempt.latecomers.size() >= kMaxFollowers) {
-      return busy("another purchase of yours is still undecided");
+      return std::unexpected(buyer_has_another_purchase());
     }
     const bool is_waiting = attempt.turn + purchases_.size() > purchases_queued_;
     if (is_waiting && attempt.path_expired == purchase.path_expired) {
@@ -68,20 +84,29 @@ std::optional<Error> Inbox::add_purchase(Purchase purchase, Done& done) {
   }
   if (attempts_.size() > queue_limit_) {
     attempts_.erase(place);
-    return busy(fmt::format("the queue is full: {} purchases are undecided", queue_limit_));
+    return std::unexpected(queue_full());
   }
   attempt = {.key = purchase.key,
              .item = purchase.item,
              .quantity = purchase.quantity,
              .path_expired = purchase.path_expired,
-             .turn = ++purchases_queued_,
+             .turn = turn,
              .sender = std::move(done)};
   undecided_.store(attempts_.size(), std::memory_order_release);
-  purchases_.push_back(
-      {.command = std::move(purchase),
-       .done = [this, buyer = &place->first](Answer answer) { finish(*buyer, std::move(answer)); },
-       .sent_at = Steady::now()});
-  return std::nullopt;
+  return Letter{.command = std::move(purchase),
+                .done = [this, buyer = &place->first](Answer answer) { finish(*buyer, std::move(answer)); },
+                .sent_at = Steady::now()};
+}
+
+void Inbox::add(Lane lane, Letter letter) {
+  const std::lock_guard lock(mutex_);
+  (lane == Lane::slow ? slow_ : from_gate_).push_back(std::move(letter));
+}
+
+void Inbox::add_drained(std::vector<Letter> letters) {
+  const std::lock_guard lock(mutex_);
+  check(drained_.empty(), "one lot is drained at a time");
+  drained_ = std::move(letters);
 }
 
 void Inbox::finish(const std::string& buyer, Answer answer) {
@@ -127,9 +152,15 @@ void Inbox::follow(std::string_view buyer, std::string_view key, Done done) {
   done({});
 }
 
-bool Inbox::empty() const {
+std::optional<Millis> Inbox::ready_in() const {
   const std::lock_guard lock(mutex_);
-  return shop_.empty() && errands_.empty() && purchases_.empty() && purges_.empty();
+  if (shop_.size() + errands_.size() + purchases_.size() + drained_.size() + from_gate_.size() +
+          purges_.size() >
+      0)
+    return 0ms;
+  if (slow_.empty()) return std::nullopt;
+  const Deadline ready_at = std::max(slow_rests_until_, slow_.front().sent_at + kSlowLaneDelay);
+  return std::max(0ms, std::chrono::ceil<Millis>(ready_at - Steady::now()));
 }
 
 bool Inbox::has_shop_mail() const {
@@ -143,14 +174,29 @@ void Inbox::add_shop_mail(Mail& mail) {
   move_some(shop_, mail.shop, kMaxCommands - mail.shop.size());
 }
 
-Mail Inbox::take() {
+Mail Inbox::take(bool hurry) {
   Mail mail;
   const std::lock_guard lock(mutex_);
   move_some(shop_, mail.shop, kMaxCommands);
   move_some(errands_, mail.buyers, kMaxCommands);
+  for (Letter& letter : std::exchange(drained_, {})) mail.buyers.push_back(std::move(letter));
+  move_some(from_gate_, mail.buyers, kMaxPurchases);
   move_some(purchases_, mail.buyers, kMaxPurchases);
+  if (const Deadline now = Steady::now(); hurry || now >= slow_rests_until_) {
+    const auto is_early = [&](const Letter& letter) {
+      return !hurry && now < letter.sent_at + kSlowLaneDelay;
+    };
+    const auto ready = static_cast<size_t>(std::ranges::find_if(slow_, is_early) - slow_.begin());
+    mail.has_slow = ready > 0;
+    move_some(slow_, mail.buyers, std::min(ready, kMaxPurchases));
+  }
   mail.purges.swap(purges_);
   return mail;
+}
+
+void Inbox::rest_slow_lane() {
+  const std::lock_guard lock(mutex_);
+  slow_rests_until_ = Steady::now() + kSlowLaneRest;
 }
 
 }  // namespace doorbuster

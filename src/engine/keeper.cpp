@@ -39,10 +39,15 @@ Instant Keeper::next_turn() const {
   if (unfinished_ || in_doubt_ || desk_->is_behind() || !mail_.empty() || desk_->inbox().has_shop_mail()) {
     return rest_until_;
   }
-  if (!desk_->inbox().empty()) return std::max(rest_until_, quiet_until_);
+  const auto mail_in = desk_->inbox().ready_in();
+  if (mail_in == 0ms) return std::max(rest_until_, quiet_until_);
+  return std::max(rest_until_, std::min(next_deadline(), mail_in ? node_.clock.now() + *mail_in : kNever));
+}
+
+Instant Keeper::next_deadline() const {
   if (!replica_) return kNever;
-  if (stage_ != Stage::live) return std::max(rest_until_, last_mail_at_ + kAwakeTime);
-  return std::max(rest_until_, replica_->book().next_deadline(up_since(node_.clock.now())));
+  if (stage_ != Stage::live) return last_mail_at_ + kAwakeTime;
+  return replica_->book().next_deadline(up_since(node_.clock.now()));
 }
 
 void Keeper::take_turn(Store& store) {
@@ -65,7 +70,8 @@ void Keeper::take_turn(Store& store) {
   }
 
   const bool knows_head = !node_.shares_database && replica_ && !unfinished_;
-  const auto head = knows_head ? Head{.tip = replica_->tip(), .stage = stage_} : store.head(desk_->number());
+  const auto head = knows_head ? Head{.tip = replica_->tip(), .stage = stage_, .cursors = cursors_}
+                               : store.head(desk_->number());
   if (!head || (!knows_head && head->id != desk_->id())) {
     log::error("{}: the database no longer has this sale", desk_->id());
     node_.catalogue.retire(*desk_);
@@ -99,11 +105,13 @@ void Keeper::run_live(Store& store, const Head& head, PollNumber poll) {
 std::optional<Verdicts> Keeper::decide_cheaply() const {
   if (in_doubt_) return std::nullopt;
   const Instant at = now();
-  return decide_without_writing(replica_->book(), mail_, at, up_since(at));
+  return decide_without_writing(replica_->book(), mail_,
+                                {.now = at, .up_since = up_since(at), .cursors = cursors_});
 }
 
 bool Keeper::reach(Store& store, const Head& head) {
   if (!replica_) replica_ = std::make_unique<Replica>(desk_->number());
+  cursors_ = head.cursors;
   unfinished_ = true;
   const Replica::Progress progress = replica_->catch_up(store, head.tip);
   if (progress == Replica::Progress::forked) {
@@ -132,17 +140,22 @@ void Keeper::write_batch(Store& store) {
 
   const Instant at = std::max(lock->now, replica_->book().time());
   const std::vector<Stock> stock_before = replica_->book().sale().stock;
-  Verdicts verdicts = decide_and_apply(*replica_, mail_, at, up_since(at));
-  if (verdicts.entries.empty()) {
+  Verdicts verdicts =
+      decide_and_apply(*replica_, mail_, {.now = at, .up_since = up_since(at), .cursors = cursors_});
+  if (mail_.has_slow) desk_->inbox().rest_slow_lane();
+  if (verdicts.entries.empty() && verdicts.cursors == cursors_) {
     store.release();
   } else {
     const Deadline began_at = Steady::now();
-    const auto id = static_cast<BatchId>(random_number() >> 1U);
+    const auto id =
+        verdicts.entries.empty() ? replica_->tip().batch : static_cast<BatchId>(random_number() >> 1U);
     store.commit({.parent = replica_->tip(),
                   .id = id,
                   .entries = verdicts.entries,
                   .stock_before = stock_before,
-                  .after = &replica_->book().sale()});
+                  .after = &replica_->book().sale(),
+                  .cursors = verdicts.cursors});
+    cursors_ = std::move(verdicts.cursors);
     replica_->committed(id);
     rest_when_damaged_ = {};
     node_.metrics.commit_seconds.observe(seconds_since(began_at));
@@ -240,7 +253,7 @@ void Keeper::turn_away(const Error& error) {
 
 void Keeper::refuse_all(const Error& error) {
   if (!mail_.shop.empty() || desk_->inbox().has_shop_mail()) turned_away_at_ = node_.clock.now();
-  for (refuse_mail(error); !(mail_ = desk_->inbox().take()).empty();) refuse_mail(error);
+  for (refuse_mail(error); !(mail_ = desk_->inbox().take(true)).empty();) refuse_mail(error);
 }
 
 void Keeper::fall_asleep() {
@@ -259,7 +272,8 @@ void Keeper::publish_book() {
   publish({.sale = replica_->book().sale(),
            .tip = replica_->tip(),
            .stage = stage_,
-           .buyers = std::move(buyers)});
+           .buyers = std::move(buyers),
+           .spent_buyers = replica_->spent_buyers()});
 }
 
 // The last snapshot still serves pages, but no buyer is refused on its word.
@@ -274,23 +288,25 @@ void Keeper::mark_caught_up(PollNumber poll) {
   node_.announce();
 }
 
-void Keeper::answer(std::vector<Outcome> outcomes) {
+void Keeper::answer(std::vector<Outcome> outcomes, bool are_verdicts) {
   auto outcome = outcomes.begin();
   for (auto* letters : {&mail_.shop, &mail_.buyers}) {
     for (Letter& letter : *letters) {
       const auto* purchase = std::get_if<Purchase>(&letter.command);
-      if (const auto& error = outcome->error; purchase != nullptr && error && is_decided(error->code)) {
+      if (const auto& error = outcome->error;
+          purchase != nullptr && !letter.passage && error && is_decided(error->code)) {
         node_.refusals.remember(RecentRefusals::attempt_id(desk_->number(), purchase->buyer, purchase->key),
                                 error->code);
       }
-      letter.done({.outcome = std::move(*outcome++), .snapshot = published_});
+      letter.done({.outcome = std::move(*outcome++), .snapshot = published_, .is_verdict = are_verdicts});
     }
     letters->clear();
   }
+  mail_.has_slow = false;
 }
 
 void Keeper::refuse_mail(const Error& error) {
-  answer(std::vector<Outcome>(mail_.shop.size() + mail_.buyers.size(), {.error = error}));
+  answer(std::vector<Outcome>(mail_.shop.size() + mail_.buyers.size(), {.error = error}), false);
   for (Done& done : std::exchange(mail_.purges, {})) done(Answer::failure(error));
 }
 

@@ -27,13 +27,14 @@ class Keeper {
 
   // When, by the node's clock, it wants a turn even if no mail comes.
   Instant next_turn() const;
-  bool has_mail() const { return !mail_.empty() || !desk_->inbox().empty(); }
+  bool has_mail() const { return !mail_.empty() || desk_->inbox().ready_in().has_value(); }
 
   bool is_settled_and_awake() const { return replica_ && stage_ != Stage::live; }
   void fall_asleep();
 
  private:
   Instant now() const;
+  Instant next_deadline() const;
   Instant up_since(Instant now) const;
   std::optional<Verdicts> decide_cheaply() const;
   void run_live(Store& store, const Head& head, PollNumber poll);
@@ -46,7 +47,7 @@ class Keeper {
   void publish_book();
   void withdraw_buyers();
   void mark_caught_up(PollNumber poll);
-  void answer(std::vector<Outcome> outcomes);
+  void answer(std::vector<Outcome> outcomes, bool are_verdicts = true);
   void refuse_mail(const Error& error);
   void refuse_all(const Error& error);
 
@@ -54,6 +55,7 @@ class Keeper {
   std::shared_ptr<Desk> desk_;
   std::unique_ptr<Replica> replica_;
   Stage stage_ = Stage::live;
+  Cursors cursors_;
   std::shared_ptr<const Snapshot> published_;
   Mail mail_;                    // taken, and not yet answered
   bool unfinished_ = true;       // loading or purging

@@ -35,6 +35,7 @@ struct Node {
   Health health;
   RecentRefusals refusals;
   EngineMetrics metrics;
+  GateMetrics gate;
   std::vector<std::function<void()>> listeners;  // fixed before any thread starts
 };
 

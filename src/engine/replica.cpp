@@ -65,7 +65,13 @@ void Replica::apply_own(const Entry& entry) {
 
 std::expected<void, std::string> Replica::apply(const Entry& entry) {
   auto applied = book_.apply(entry);
-  if (entry.order && entry.type == EntryType::order_reserved) BuyerFilter::add(buyers_, entry.order->buyer);
+  if (!applied || !entry.order || !entry.move) return applied;
+  const std::string& buyer = entry.order->buyer;
+  if (entry.type == EntryType::order_reserved) BuyerFilter::add(buyers_, buyer);
+  const Terms& terms = *book_.sale().terms;
+  const Standing standing = book_.orders().standing(buyer);
+  if (standing.units >= terms.limit_per_buyer || standing.lapses >= terms.lapses_per_buyer)
+    BuyerFilter::add(spent_buyers_, buyer);
   return applied;
 }
 

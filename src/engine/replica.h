@@ -28,6 +28,8 @@ class Replica {
   Tip tip() const { return tip_; }
   std::shared_ptr<const BuyerFilter> buyers() const { return buyers_; }
 
+  std::shared_ptr<const BuyerFilter> spent_buyers() const { return spent_buyers_; }
+
   // Folds stored entries up to `target`, calling `inspect` after each. Throws StoreError.
   Progress catch_up(Store& store, Tip target, const std::function<void(const Entry&)>& inspect = nullptr);
 
@@ -42,6 +44,7 @@ class Replica {
   Book book_;
   Tip tip_;
   std::shared_ptr<BuyerFilter> buyers_ = std::make_shared<BuyerFilter>();
+  std::shared_ptr<BuyerFilter> spent_buyers_ = std::make_shared<BuyerFilter>();
 };
 
 }  // namespace doorbuster

@@ -1,6 +1,7 @@
 #include "guard/tokens.h"
 
 #include "base/base64.h"
+#include "base/buyer_id.h"
 #include "base/json.h"
 #include "base/json_writer.h"
 #include "base/text.h"
@@ -95,11 +96,6 @@ Result<Identity> read_claims(const Json& claims, Instant now) {
 }
 
 }  // namespace
-
-std::string_view buyer_rule(std::string_view text) {
-  const bool fits = !text.empty() && text.size() <= 128 && !has_control_characters(text);
-  return fits ? "" : "must have 1 to 128 bytes and no control characters";
-}
 
 Result<Identity> BuyerTokens::verify(std::string_view authorization, Instant now) const {
   const auto token = bearer_token(authorization);

@@ -15,9 +15,6 @@ struct Identity {
   std::optional<std::string> sale{};  // the only sale that the token is good for
 };
 
-// Says what is wrong with a buyer's id, or returns an empty view.
-std::string_view buyer_rule(std::string_view text);
-
 // Buyers' tokens: JWTs that the shop signs with HS256.
 class BuyerTokens {
  public:

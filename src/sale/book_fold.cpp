@@ -70,6 +70,8 @@ std::string_view Book::fold_terms(const Entry& entry) {
                            .buyer_can_cancel = terms.buyer_can_cancel};
   if (history.empty() || history.back() != current) history.emplace_back(current).since = entry.seq;
   sale_.order_terms = std::make_shared<const std::vector<OrderTerms>>(std::move(history));
+  std::erase(sale_.bucket_counts, terms.buckets);
+  sale_.bucket_counts.push_back(terms.buckets);
   sale_.terms = entry.terms;
   sale_.opens_at = entry.opens_at;
   return {};

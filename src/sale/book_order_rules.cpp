@@ -32,8 +32,7 @@ Decision Book::judge(const Purchase& purchase, Moment moment) const {
     return Decision::refuse(Code::key_reused,
                             "this Idempotency-Key made an order with another sku or quantity");
   }
-  if (purchase.item >= sale_.stock.size())
-    return Decision::refuse(invalid_field("sku", "names no item of this sale"));
+
   if (auto why = sale_.refusal(purchase, orders_.standing(purchase.buyer))) {
     const bool at_limit = why->code == Code::limit_reached;
     Decision decision = Decision::refuse(std::move(*why));

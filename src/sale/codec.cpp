@@ -180,7 +180,7 @@ std::string encode_summary(const Sale& sale) {
     const auto write_time = [&](std::string_view field, std::optional<Instant> at) {
       if (at) out.field(field, to_unix_ms(*at));
     };
-    out.field("seq", sale.seq);
+    out.field("seq", sale.seq).field("most_buckets", sale.most_buckets());
     write_time("created", sale.created_at);
     write_time("opened", sale.opened_at);
     write_time("ended", sale.ended_at);
@@ -211,6 +211,7 @@ Decoded<Sale> decode_summary(std::string_view text_of_summary, SaleNumber number
     sale.number = number;
     sale.seq = count(stored, "seq");
     sale.terms = read_terms(stored, "terms");
+    sale.bucket_counts = {count(stored, "most_buckets", kMaxBuckets)};
     sale.phase = Phase::ended;
     sale.created_at = instant(stored, "created");
     sale.opened_at = instant_if_set(stored, "opened");

@@ -8,6 +8,10 @@
 
 namespace doorbuster {
 
+Bucket Sale::most_buckets() const {
+  return std::ranges::max(bucket_counts);
+}
+
 const OrderTerms& Sale::terms_of(const OrderFacts& order) const {
   const auto later = std::ranges::upper_bound(*order_terms, order.id.seq, {}, &OrderTerms::since);
   check(later != order_terms->begin(), "an order is younger than its sale");
@@ -25,6 +29,7 @@ std::optional<Error> Sale::closed() const {
 }
 
 std::optional<Error> Sale::refusal(const Purchase& purchase, Standing buyer) const {
+  if (purchase.item >= stock.size()) return invalid_field("sku", "names no item of this sale");
   if (terms->members_only && !purchase.is_member) return members_only();
   if (Money amount = 0;
       __builtin_mul_overflow(terms->items[purchase.item].price, purchase.quantity, &amount) ||

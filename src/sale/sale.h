@@ -67,7 +67,8 @@ struct Sale {
   Seq seq = 0;
   std::shared_ptr<const Terms> terms;  // null until it is created
   std::shared_ptr<const std::vector<OrderTerms>> order_terms;
-  std::vector<Stock> stock;  // by ItemIndex
+  std::vector<Bucket> bucket_counts;  // each that it has had, oldest first: old buckets must still drain
+  std::vector<Stock> stock;           // by ItemIndex
   Phase phase = Phase::scheduled;
   Instant created_at;
   Instant opens_at;  // secret
@@ -78,6 +79,7 @@ struct Sale {
 
   bool exists() const { return terms != nullptr; }
   bool visible(Instant now) const { return exists() && now >= terms->visible_from.value_or(now); }
+  Bucket most_buckets() const;
   const OrderTerms& terms_of(const OrderFacts& order) const;
 
   // Why nobody can buy now, if so.

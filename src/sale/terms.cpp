@@ -34,7 +34,8 @@ void write_sale_fields(JsonWriter& out, const Terms& terms) {
       .field("hold_seconds", terms.hold)
       .field("grace_seconds", terms.grace)
       .field("start_jitter_seconds", terms.start_jitter)
-      .field("settle_after_seconds", terms.settle_after);
+      .field("settle_after_seconds", terms.settle_after)
+      .field("buckets", terms.buckets);
   if (!terms.metadata.empty()) out.key("metadata").raw(terms.metadata);
 }
 

@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/time.h"
+#include "sale/queue_position.h"
 
 namespace doorbuster {
 
@@ -50,6 +51,7 @@ struct Terms {
   bool buyer_can_cancel = true;
   Units limit_per_buyer = 1;
   int64_t lapses_per_buyer = 3;
+  Bucket buckets = 1;
   Seconds hold = 1800s;
   Seconds grace = 30s;
   Seconds start_jitter = 0s;

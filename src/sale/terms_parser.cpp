@@ -103,6 +103,7 @@ Fields sale_fields(const Json& document) {
                      "grace_seconds",
                      "start_jitter_seconds",
                      "settle_after_seconds",
+                     "buckets",
                      "metadata"});
   return fields;
 }
@@ -126,6 +127,7 @@ void read_sale(Fields& fields, Terms& terms) {
   fields.seconds("grace_seconds", terms.grace, 0s, kDay);
   fields.seconds("start_jitter_seconds", terms.start_jitter, 0s, 1h);
   fields.seconds("settle_after_seconds", terms.settle_after, 0s, 90 * kDay);
+  fields.integer("buckets", terms.buckets, 1, kMaxBuckets);
   read_metadata(fields, terms.metadata);
 }
 
@@ -154,6 +156,7 @@ void reset_nulls(const Fields& fields, Terms& terms) {
   reset("grace_seconds", &Terms::grace);
   reset("start_jitter_seconds", &Terms::start_jitter);
   reset("settle_after_seconds", &Terms::settle_after);
+  reset("buckets", &Terms::buckets);
   reset("metadata", &Terms::metadata);
 }
 

@@ -6,17 +6,21 @@
 namespace doorbuster {
 namespace {
 
-constexpr std::string_view kSelectHead = "SELECT number, id, seq, batch, stage FROM doorbuster_sales";
-
-Head to_head(const Row& row) {
-  return {.number = row.integer(0),
-          .id = std::string(row.text(1)),
-          .tip = {.seq = row.integer(2), .batch = row.integer(3)},
-          .stage = static_cast<Stage>(row.integer(4))};
-}
+constexpr std::string_view kSelectHead =
+    "SELECT number, id, seq, batch, stage, cursors FROM doorbuster_sales";
 
 [[noreturn]] void throw_damaged(const std::string& what) {
   throw StoreError(StoreError::Kind::damaged, what);
+}
+
+Head to_head(const Row& row) {
+  auto cursors = Cursors::parse(row.text(5));
+  if (!cursors) throw_damaged("the sale's cursors are malformed");
+  return {.number = row.integer(0),
+          .id = std::string(row.text(1)),
+          .tip = {.seq = row.integer(2), .batch = row.integer(3)},
+          .stage = static_cast<Stage>(row.integer(4)),
+          .cursors = std::move(*cursors)};
 }
 
 Order to_order(const Row& row, const Sale& sale) {
@@ -50,8 +54,9 @@ Heads SqlStore::heads(int64_t revision) {
   Heads result;
   // One statement, so one moment. The extra row, numbered 0, carries the revision and the time.
   const std::string statement = fmt::format(
-      "{} WHERE revision = 0 OR revision > ? UNION ALL SELECT 0, '', revision, {}, 0 FROM doorbuster_meta",
-      kSelectHead, sql_->dialect().now_ms);
+      "SELECT number, id, seq, batch, stage, '' FROM doorbuster_sales WHERE revision = 0 OR revision > ? "
+      "UNION ALL SELECT 0, '', revision, {}, 0, '' FROM doorbuster_meta",
+      sql_->dialect().now_ms);
   sql_->query(statement, {revision}, [&](const Row& row) {
     if (row.integer(0) != 0) return result.heads.push_back(to_head(row));
     result.revision = row.integer(2);

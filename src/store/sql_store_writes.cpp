@@ -65,8 +65,9 @@ SaleNumber SqlStore::register_sale(std::string_view id) {
       sql_->integer("SELECT COALESCE(MAX(number), 0) + 1 FROM doorbuster_sales").value_or(1);
   if (number > OrderId::kMaxSale) throw StoreError(StoreError::Kind::damaged, "every sale number is taken");
   sql_->execute(
-      "INSERT INTO doorbuster_sales (number, id, seq, batch, stage, revision, summary) VALUES (?, ?, 0, 0, "
-      "0, 0, '')",
+      "INSERT INTO doorbuster_sales (number, id, seq, batch, stage, revision, cursors, summary) VALUES (?, "
+      "?, 0, 0, "
+      "0, 0, '', '')",
       {number, id});
   sql_->commit();
   return number;
@@ -118,9 +119,11 @@ void SqlStore::write_orders(const Batch& batch) {
 
 void SqlStore::write_head(const Batch& batch) {
   const Sale& sale = *batch.after;
-  sql_->later("UPDATE doorbuster_sales SET seq = ?, batch = ? WHERE number = ? AND seq = ? AND batch = ?",
-              {sale.seq, batch.id, sale.number, batch.parent.seq, batch.parent.batch},
-              {.must_match_one = "the sale's row"});
+  sql_->later(
+      "UPDATE doorbuster_sales SET seq = ?, batch = ?, cursors = ? WHERE number = ? AND seq = ? AND batch = "
+      "?",
+      {sale.seq, batch.id, batch.cursors.text(), sale.number, batch.parent.seq, batch.parent.batch},
+      {.must_match_one = "the sale's row"});
   if (sale.settled_at) write_summary(sale, Stage::settled);
 }
 

@@ -50,8 +50,7 @@ struct Head {
   std::string id;
   Tip tip;
   Stage stage = Stage::live;
-
-  bool operator==(const Head&) const = default;
+  Cursors cursors{};  // left out by heads()
 };
 
 struct Lock {
@@ -82,9 +81,10 @@ struct LedgerRow {
 struct Batch {
   Tip parent;
   BatchId id = 0;
-  std::span<const Entry> entries;
+  std::span<const Entry> entries;  // none if only the cursors move; `id` is then the parent's
   std::span<const Stock> stock_before;
   const Sale* after = nullptr;
+  Cursors cursors{};
 };
 
 // Orders made by entries in (after, until], oldest first.

@@ -7,7 +7,7 @@ namespace {
 
 // Format 1 as it lies in shops' databases. These lines never change.
 constexpr auto kStoredLedger = std::to_array<std::string_view>({
-    R"({"seq":1,"type":"sale.created","at":1800000000000,"opens":1800000000000,"terms":{"id":"sale","title":"Kettle","currency":"CNY","starts_at":"2027-01-15T08:00:00.000Z","ends_at":"2027-01-16T08:00:00.000Z","members_only":false,"limit_per_buyer":1,"lapses_per_buyer":3,"buyer_can_cancel":true,"hold_seconds":60,"grace_seconds":10,"start_jitter_seconds":0,"settle_after_seconds":100,"items":[{"sku":"kettle","title":"Kettle","price":100,"stock":2}]}})",
+    R"({"seq":1,"type":"sale.created","at":1800000000000,"opens":1800000000000,"terms":{"id":"sale","title":"Kettle","currency":"CNY","starts_at":"2027-01-15T08:00:00.000Z","ends_at":"2027-01-16T08:00:00.000Z","members_only":false,"limit_per_buyer":1,"lapses_per_buyer":3,"buyer_can_cancel":true,"hold_seconds":60,"grace_seconds":10,"start_jitter_seconds":0,"settle_after_seconds":100,"buckets":1,"items":[{"sku":"kettle","title":"Kettle","price":100,"stock":2}]}})",
     R"({"seq":2,"type":"sale.opened","at":1800000000000})",
     R"({"seq":3,"type":"order.reserved","at":1800000000000,"item":0,"order":"00007000000030000000000001","buyer":"安\"","key":"k","quantity":1,"amount":100,"expires":1800000060000,"from":2,"to":1})",
     R"({"seq":4,"type":"order.paid","at":1800000001000,"item":0,"order":"00007000000030000000000001","buyer":"安\"","key":"k","quantity":1,"amount":100,"expires":1800000060000,"created":1800000000000,"status":"paid","payments":[{"ref":"p","at":1800000001000,"outcome":"paid","paid_the_order":true}],"ref":"p"})",

@@ -14,6 +14,7 @@ CREATE TABLE IF NOT EXISTS doorbuster_sales (
   batch    BIGINT NOT NULL,
   stage    TINYINT NOT NULL,
   revision BIGINT NOT NULL,
+  cursors  VARBINARY(4096) NOT NULL,
   summary  LONGTEXT NOT NULL,
   INDEX (revision)
 ) ENGINE = InnoDB CHARACTER SET utf8mb4;

@@ -11,6 +11,7 @@ CREATE TABLE doorbuster_sales (
   batch    bigint NOT NULL,
   stage    smallint NOT NULL,
   revision bigint NOT NULL,
+  cursors  text NOT NULL,
   summary  text NOT NULL
 ) WITH (fillfactor = 50);
 

@@ -10,6 +10,7 @@ CREATE TABLE doorbuster_sales (
   batch    INTEGER NOT NULL,
   stage    INTEGER NOT NULL,
   revision INTEGER NOT NULL,
+  cursors  TEXT NOT NULL,
   summary  TEXT NOT NULL
 ) STRICT;
 

@@ -1,0 +1,118 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "base/url.h"
+#include "sale/queue_position.h"
+#include "sale/sale.h"
+
+namespace doorbuster {
+
+// The only exception that a Gate throws. Its text never holds a password.
+class GateError : public std::runtime_error {
+ public:
+  enum class Kind : uint8_t {
+    unreachable,    // down, slow, or in mid-failover
+    full,           // it admits nothing, but can still be drained
+    misconfigured,  // waiting will not help
+  };
+
+  GateError(Kind kind, const std::string& what, bool may_have_run = false)
+      : runtime_error(what), kind_(kind), may_have_run_(may_have_run) {}
+
+  Kind kind() const { return kind_; }
+  // Whether some of the call may have taken effect.
+  bool may_have_run() const { return may_have_run_; }
+
+ private:
+  Kind kind_;
+  bool may_have_run_;
+};
+
+struct Attempt {
+  Purchase purchase;
+  Instant deadline;
+};
+
+struct Admission {
+  enum class Verdict : uint8_t {
+    admitted,
+    repeat,  // the same purchase is in the queue already
+    no_permit,
+    buyer_is_busy,
+    queue_is_full,
+    cold,  // the bucket is missing until the next settle()
+  };
+
+  Verdict verdict{};
+  Bucket bucket = 0;
+  QueuePosition position{};  // if admitted, or a repeat
+};
+
+// Attempts that were admitted together.
+struct QueueEntry {
+  Bucket bucket = 0;
+  QueuePosition position;
+  std::vector<Attempt> attempts;
+  std::vector<std::optional<Code>> refusals{};  // for settle(): by attempt
+};
+
+struct Queues {
+  std::vector<std::optional<QueuePosition>> fronts;  // by bucket
+  int64_t depth = 0;                                 // attempts in all
+  Units drift_repaired = 0;                          // by any node, as far as the gate remembers
+  std::vector<QueueEntry> entries;                   // oldest first
+};
+
+// What the gate knows of a buyer's key.
+struct AttemptRecord {
+  bool is_queued = false;
+  std::optional<Code> refusal{};
+};
+
+// Holds the crowd back from SQL with permits and a queue. It is advice, and may forget or bring back
+// anything: only the book refuses or sells. It is passive, blocks, and is used by one thread.
+class Gate {
+ public:
+  virtual ~Gate() = default;
+
+  // Finds the servers afresh. Call it first, and again after any error.
+  virtual void connect() = 0;
+  // Throws unless admit() would be let in.
+  virtual void probe() = 0;
+
+  // For each attempt, of different buyers: deducts permits and queues it, in one atomic step.
+  virtual std::vector<Admission> admit(const Sale& sale, std::span<const Attempt> attempts,
+                                       int64_t queue_limit, Instant now) = 0;
+
+  // About `most` attempts from the front of each queue. They stay there until they are settled, so
+  // what a dead writer took is simply taken again.
+  virtual Queues take(const Sale& sale, size_t most) = 0;
+
+  // Removes entries whose decisions are committed, posts their refusals, and sets each bucket's permits
+  // to its share of the available stock less what is still queued. That one rule returns refused and
+  // expired units, rebalances and resizes buckets, and rebuilds a wiped gate. Returns the drift that
+  // it repaired, in which a missing bucket counts only if it `was_warm`.
+  virtual Units settle(const Sale& sale, std::span<const QueueEntry> decided, bool was_warm, Instant now) = 0;
+
+  virtual std::vector<AttemptRecord> look_up(const Sale& sale, std::span<const Purchase> purchases,
+                                             Instant now) = 0;
+
+  // Asks to be the sale's only taker for a while. Two at once are safe, only wasteful.
+  virtual bool claim(const Sale& sale, Millis time) = 0;
+
+  virtual void erase(const Sale& sale) = 0;
+};
+
+// Does not connect.
+std::unique_ptr<Gate> make_redis_gate(const ServerUrl& url);
+// Throws std::invalid_argument, completing a sentence about the setting.
+void check_redis_url(const ServerUrl& url);
+
+}  // namespace doorbuster

@@ -1,0 +1,105 @@
+#include "gate/records.h"
+
+#include <map>
+
+#include "base/buyer_id.h"
+#include "base/json_writer.h"
+#include "base/text.h"
+#include "gate/buckets.h"
+
+namespace doorbuster {
+namespace {
+
+std::optional<Attempt> parse_attempt(std::string_view record) {
+  const auto deadline = parse_number<int64_t>(take_until(record, ' '));
+  const auto item = parse_number<ItemIndex>(take_until(record, ' '));
+  const auto quantity = parse_number<Units>(take_until(record, ' '));
+  const bool is_member = take_until(record, ' ') == "m";
+  if (!deadline || !item || !quantity || *quantity < 1 || *quantity > kMaxUnits || !key_rule(record).empty())
+    return std::nullopt;
+  return Attempt{
+      .purchase = {.key = std::string(record), .item = *item, .quantity = *quantity, .is_member = is_member},
+      .deadline = from_unix_ms(*deadline)};
+}
+
+void write_entry(JsonWriter& out, const QueueEntry& entry, Instant now) {
+  out.begin_object()
+      .field("id", entry.position.text())
+      .field("count", entry.attempts.size())
+      .key("refusals")
+      .begin_array();
+  std::map<ItemIndex, Units> units;
+  for (size_t i = 0; i < entry.attempts.size(); ++i) {
+    const Purchase& purchase = entry.attempts[i].purchase;
+    units[purchase.item] += purchase.quantity;
+    if (const auto code = entry.refusals.at(i))
+      out.value(buyer_field(purchase.buyer)).value(refusal_record(purchase, *code, now));
+  }
+  out.end_array().key("units").begin_array();
+  for (const auto& [item, quantity] : units) out.begin_array().value(item).value(quantity).end_array();
+  out.end_array().end_object();
+}
+
+}  // namespace
+
+std::string buyer_field(std::string_view buyer) {
+  return std::string(1, '@').append(buyer);
+}
+
+std::string attempt_record(const Attempt& attempt) {
+  const Purchase& purchase = attempt.purchase;
+  std::string record;
+  record.reserve(32 + purchase.key.size());
+  append_number(record, to_unix_ms(attempt.deadline));
+  append_number(record += ' ', purchase.item);
+  append_number(record += ' ', purchase.quantity);
+  record.append(purchase.is_member ? " m " : " - ").append(purchase.key);
+  return record;
+}
+
+std::string refusal_record(const Purchase& purchase, Code code, Instant now) {
+  return "r " + std::to_string(to_unix_ms(now)) + " " + std::string(name(code)) + " " + purchase.key;
+}
+
+std::vector<Attempt> parse_attempts(std::string_view lines) {
+  std::vector<Attempt> attempts;
+  while (!lines.empty()) {
+    const std::string_view field = take_until(lines, '\n');
+    auto attempt = parse_attempt(take_until(lines, '\n'));
+    if (!attempt || !field.starts_with('@') || !buyer_rule(field.substr(1)).empty() || !is_utf8(field))
+      continue;
+    attempt->purchase.buyer = field.substr(1);
+    attempts.push_back(std::move(*attempt));
+  }
+  return attempts;
+}
+
+AttemptRecord parse_record(std::string_view record, std::string_view key, Instant now) {
+  const std::string_view kind = take_until(record, ' ');
+  take_until(record, ' ');
+  if (kind == "q") {
+    const auto attempt = parse_attempt(record);
+    return {.is_queued = attempt && attempt->purchase.key == key && now < attempt->deadline};
+  }
+  const auto code = from_name<Code>(take_until(record, ' '));
+  return {.refusal = record == key ? code : std::nullopt};
+}
+
+std::string describe_settlement(const Sale& sale, Bucket bucket, std::span<const QueueEntry> decided,
+                                bool was_warm, Instant now) {
+  return json_object([&](JsonWriter& out) {
+    out.field("seq", sale.seq)
+        .field("now", to_unix_ms(now))
+        .field("was_warm", was_warm)
+        .key("shares")
+        .begin_array();
+    for (const Stock& stock : sale.stock) out.value(share_of(stock.available, bucket, sale.terms->buckets));
+    out.end_array().key("entries").begin_array();
+    for (const QueueEntry& entry : decided) {
+      if (entry.bucket == bucket) write_entry(out, entry, now);
+    }
+    out.end_array();
+  });
+}
+
+}  // namespace doorbuster

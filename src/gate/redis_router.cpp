@@ -1,0 +1,152 @@
+#include "gate/redis_router.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+#include <thread>
+
+#include "base/text.h"
+#include "gate/buckets.h"
+#include "gate/gate.h"
+
+namespace doorbuster {
+namespace {
+
+using enum GateError::Kind;
+
+constexpr int kMaxRounds = 8;
+constexpr auto kPauseForMigration = 10ms;
+
+// Errors with which Redis turns a script away before it starts.
+bool comes_before_running(const RedisValue& error) {
+  constexpr std::array kKinds{"OOM",        "READONLY", "CLUSTERDOWN", "LOADING",
+                              "MASTERDOWN", "BUSY",     "NOREPLICAS",  "MISCONF"};
+  return std::ranges::any_of(kKinds, [&](const char* kind) { return error.is_error_of(kind); });
+}
+
+}  // namespace
+
+void RedisRouter::connect() {
+  owners_.clear();
+  servers_.clear();
+  for (size_t untried = known_servers_.size(); owners_.empty();) {
+    try {
+      learn_slots(server_at(known_servers_.front(), {}));
+    } catch (const GateError& error) {
+      servers_.clear();
+      // Next time the others go first.
+      std::ranges::rotate(known_servers_, known_servers_.begin() + 1);
+      if (--untried == 0 || error.kind() == misconfigured) throw;
+    }
+  }
+  for (Server* master : std::set(owners_.begin(), owners_.end())) connection_to(*master);
+}
+
+void RedisRouter::learn_slots(Server& seed) {
+  RedisConnection& connection = connection_to(seed);
+  connection.append(std::to_array<std::string_view>({"CLUSTER", "SLOTS"}));
+  // A single server answers with an error and no ranges. If a cluster does, MOVED will teach us.
+  const RedisValue ranges = connection.receive();
+  std::vector<Server*> owners(kSlots, &seed);
+  for (const RedisValue& range : ranges.items) {
+    for (size_t i = range.items.size(); i-- > 2;) {  // the replicas, and last the master
+      Server& member =
+          server_at({.host = range[i][0].text, .port = static_cast<uint16_t>(range[i][1].number)}, seed);
+      const auto is_member = [&](const HostAndPort& known) { return known.text() == member.address.text(); };
+      if (std::ranges::none_of(known_servers_, is_member)) known_servers_.push_back(member.address);
+      for (int64_t slot = range[0].number; slot <= range[1].number; ++slot)
+        owners[static_cast<size_t>(slot) % kSlots] = &member;
+    }
+  }
+  owners_ = std::move(owners);
+}
+
+RedisRouter::Server& RedisRouter::server_at(HostAndPort address, const Server& told_by) {
+  if (address.host.empty()) address.host = told_by.address.host;
+  return servers_.try_emplace(address.text(), Server{.address = address}).first->second;
+}
+
+RedisConnection& RedisRouter::connection_to(Server& server) {
+  if (server.connection && !server.connection->is_closed()) return *server.connection;
+  server.connection.reset();
+  auto connection = std::make_unique<RedisConnection>(address_, server.address);
+  std::vector<std::string> digests;
+  for (const std::string_view script : scripts_)
+    digests.push_back(connection->require({"SCRIPT", "LOAD", script}).text);
+  digests_ = std::move(digests);
+  return *(server.connection = std::move(connection));
+}
+
+void RedisRouter::run_on_every_master(size_t script) {
+  for (Server* master : std::set(owners_.begin(), owners_.end()))
+    connection_to(*master).require({"EVAL", scripts_[script], "0"});
+}
+
+std::vector<RedisValue> RedisRouter::run(std::span<const ScriptCall> calls) {
+  std::vector<RedisValue> replies(calls.size());
+  std::vector<Delivery> pending;
+  for (size_t i = 0; i < calls.size(); ++i)
+    pending.push_back({.call = i, .server = owners_.at(calls[i].slot)});
+
+  for (int round = 0; !pending.empty(); ++round) {
+    const auto some_have_run = [&] { return pending.size() < calls.size(); };
+    if (round == kMaxRounds)
+      throw GateError(unreachable, "Redis keeps redirecting: " + replies[pending[0].call].text,
+                      some_have_run());
+    std::set<Server*> involved;
+    try {
+      for (const Delivery& delivery : pending) {
+        if (involved.insert(delivery.server).second) connection_to(*delivery.server);
+      }
+    } catch (const GateError& error) {
+      throw GateError(error.kind(), error.what(), some_have_run());
+    }
+    for (const Delivery& delivery : pending) append(calls[delivery.call], delivery);
+    for (Server* server : involved) server->connection->send();
+    // Every reply is read before any error is thrown, so that the connections stay in step.
+    for (const Delivery& delivery : pending) {
+      if (delivery.asking) delivery.server->connection->receive();
+      replies[delivery.call] = delivery.server->connection->receive();
+    }
+    std::erase_if(pending, [&](const Delivery& delivery) { return !replies[delivery.call].is_error; });
+    for (Delivery& delivery : pending) {
+      const RedisValue& error = replies[delivery.call];
+      if (redirect(delivery, error)) continue;
+      throw GateError(error.is_error_of("OOM") ? full : unreachable, "Redis: " + error.text,
+                      some_have_run() || !comes_before_running(error));
+    }
+  }
+  return replies;
+}
+
+void RedisRouter::append(const ScriptCall& call, const Delivery& delivery) {
+  RedisConnection& connection = *delivery.server->connection;
+  if (delivery.asking) connection.append(std::to_array<std::string_view>({"ASKING"}));
+  const std::string key_count = std::to_string(call.keys.size());
+  std::vector<std::string_view> words{"EVALSHA", digests_[call.script], key_count};
+  if (delivery.with_source) words = {"EVAL", scripts_[call.script], key_count};
+  words.insert(words.end(), call.keys.begin(), call.keys.end());
+  words.insert(words.end(), call.arguments.begin(), call.arguments.end());
+  connection.append(words);
+}
+
+// False if the error is none that sending the call again can cure.
+bool RedisRouter::redirect(Delivery& delivery, const RedisValue& error) {
+  if (error.is_error_of("NOSCRIPT")) return delivery.with_source = true;
+  if (error.is_error_of("TRYAGAIN")) {
+    std::this_thread::sleep_for(kPauseForMigration);
+    return true;
+  }
+  std::string_view rest = error.text;
+  const std::string_view kind = take_until(rest, ' ');
+  const auto slot = parse_number<uint32_t>(take_until(rest, ' '));
+  const size_t colon = rest.rfind(':');
+  const auto port = parse_number<uint16_t>(rest.substr(colon + 1));
+  if ((kind != "MOVED" && kind != "ASK") || !slot || !port) return false;
+  delivery.server = &server_at({.host = std::string(rest.substr(0, colon)), .port = *port}, *delivery.server);
+  delivery.asking = kind == "ASK";
+  if (!delivery.asking) owners_[*slot % kSlots] = delivery.server;
+  return true;
+}
+
+}  // namespace doorbuster

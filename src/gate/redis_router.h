@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gate/redis_connection.h"
+
+namespace doorbuster {
+
+struct ScriptCall {
+  size_t script = 0;  // its place in the router's list
+  uint32_t slot = 0;  // of all its keys
+  std::span<const std::string> keys;
+  std::vector<std::string> arguments{};
+};
+
+// Runs scripts on one Redis or on a cluster, whichever the address leads to. Throws GateError.
+class RedisRouter {
+ public:
+  RedisRouter(RedisAddress address, std::span<const std::string_view> scripts)
+      : address_(std::move(address)), scripts_(scripts), known_servers_(address_.seeds) {}
+
+  // Learns the masters and their slots, and loads the scripts on each.
+  void connect();
+  // Sends the calls to their masters all at once, and follows redirections. No reply is an error.
+  std::vector<RedisValue> run(std::span<const ScriptCall> calls);
+  void run_on_every_master(size_t script);
+
+ private:
+  struct Server {
+    HostAndPort address;
+    std::unique_ptr<RedisConnection> connection{};
+  };
+  struct Delivery {
+    size_t call = 0;
+    Server* server = nullptr;
+    bool asking = false;       // the slot is on its way to this server
+    bool with_source = false;  // it has lost its scripts
+  };
+
+  void learn_slots(Server& seed);
+  Server& server_at(HostAndPort address, const Server& told_by);
+  RedisConnection& connection_to(Server& server);
+  void append(const ScriptCall& call, const Delivery& delivery);
+  bool redirect(Delivery& delivery, const RedisValue& error);
+
+  RedisAddress address_;
+  std::span<const std::string_view> scripts_;
+  std::vector<std::string> digests_;
+  std::vector<HostAndPort> known_servers_;  // the seeds, and every member seen
+  std::map<std::string, Server> servers_;
+  std::vector<Server*> owners_;  // by slot
+};
+
+}  // namespace doorbuster

@@ -1,0 +1,89 @@
+#!lua
+-- Deducts permits for a batch of attempts and queues them as one stream entry, atomically.
+--
+-- ARGV: now, the queue's limit, N buyer fields, N records "DEADLINE ITEM QUANTITY FLAGS KEY".
+-- Reply: the entry's id, a letter for each attempt, and the entry id of each repeat.
+-- A script is never rolled back, so it reads and decides first, and writes last.
+
+local state, queue = KEYS[1], KEYS[2]
+local now, limit = tonumber(ARGV[1]), tonumber(ARGV[2])
+local count = (#ARGV - 2) / 2
+
+local depth, last_ms = unpack(redis.call("HMGET", state, "depth", "last_ms"))
+if not depth or redis.call("EXISTS", queue) == 0 then
+  return { "", string.rep("c", count), {} }
+end
+depth = tonumber(depth)
+
+local earlier = redis.call("HMGET", state, unpack(ARGV, 3, 2 + count))
+local permits, permits_before = {}, {}
+local verdicts, repeats, admitted, old_refusals = {}, {}, {}, {}
+
+-- A buyer has one undecided attempt, or one buyer's many keys would take every permit.
+local function verdict_on_earlier(field, old, record)
+  local id, deadline, purchase = string.match(old, "^q (%S+) (%d+) (.*)")
+  if not id or tonumber(deadline) <= now then
+    old_refusals[#old_refusals + 1] = field
+    return nil
+  end
+  if purchase ~= string.match(record, "^%d+ (.*)") then
+    return "b"
+  end
+  repeats[#repeats + 1] = id
+  return "r"
+end
+
+local function deduct(record)
+  local item, quantity = string.match(record, "^%d+ (%d+) (%d+)")
+  if not permits[item] then
+    permits[item] = tonumber(redis.call("HGET", state, "permits:" .. item)) or 0
+    permits_before[item] = permits[item]
+  end
+  local left = permits[item] - tonumber(quantity)
+  if left < 0 then
+    return "n"
+  elseif depth >= limit then
+    return "f"
+  end
+  permits[item], depth = left, depth + 1
+  return "a"
+end
+
+for i = 1, count do
+  local field, record = ARGV[2 + i], ARGV[2 + count + i]
+  verdicts[i] = earlier[i] and verdict_on_earlier(field, earlier[i], record) or deduct(record)
+  if verdicts[i] == "a" then
+    local n = #admitted
+    admitted[n + 1], admitted[n + 2] = field, record
+  end
+end
+
+if #old_refusals > 0 then
+  redis.call("HDEL", state, unpack(old_refusals))
+end
+if #admitted == 0 then
+  return { "", table.concat(verdicts), repeats }
+end
+
+local moves, changes = {}, {}
+for item, to in pairs(permits) do
+  local from = permits_before[item]
+  if from ~= to then
+    moves[#moves + 1] = string.format("%s:%d>%d", item, from, to)
+    changes[item] = from - to
+  end
+end
+local ms = (tonumber(last_ms) or 0) > now and last_ms or ARGV[1]
+local id = redis.call("XADD", queue, ms .. "-*", "count", #admitted / 2, "moves", table.concat(moves, " "),
+  "attempts", table.concat(admitted, "\n"))
+
+local mark = "q " .. id .. " "
+for i = 2, #admitted, 2 do
+  admitted[i] = mark .. admitted[i]
+end
+redis.call("HSET", state, "depth", depth, "last_ms", ms, unpack(admitted))
+for item, units in pairs(changes) do
+  redis.call("HSET", state, "permits:" .. item, permits[item])
+  redis.call("HINCRBY", state, "queued:" .. item, units)
+end
+return { id, table.concat(verdicts), repeats }

@@ -1,0 +1,3 @@
+#!lua flags=allow-oom
+
+return redis.call("UNLINK", unpack(KEYS))
