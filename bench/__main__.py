@@ -13,7 +13,7 @@ from pathlib import Path
 from scratch_servers import ServerError, SqlError, scratch_root
 
 from .run import InvalidMeasurement, Run
-from .scenarios import book, databases, fixed_replies, polls, wins
+from .scenarios import book, databases, fixed_replies, fleet, gate, polls, wins
 
 SCENARIOS: dict[str, Callable[[Run], None]] = {
     "refusals": fixed_replies.refusals,
@@ -23,6 +23,8 @@ SCENARIOS: dict[str, Callable[[Run], None]] = {
     "book": book.book,
     "postgres": databases.postgres,
     "mysql": databases.mysql,
+    "gate": gate.gate,
+    "fleet": fleet.fleet,
 }
 FAILURES = (InvalidMeasurement, ServerError, SqlError, OSError, http.client.HTTPException,
             subprocess.SubprocessError)

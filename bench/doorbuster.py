@@ -38,12 +38,13 @@ def get_status(port: int, path: str) -> int | None:
 
 
 class Doorbuster(Server):
-    def __init__(self, binary: Path, database_url: str | None = None) -> None:
+    def __init__(self, binary: Path, database_url: str | None = None, redis_url: str | None = None) -> None:
         super().__init__("doorbuster")
         self.port = free_port()
         self.admin_port = free_port()
         self._binary = binary
         self._store = ["--database", database_url] if database_url else ["--data", "data"]
+        self._gate = ["--redis", redis_url] if redis_url else []
         # The caller's own settings must not change what is measured.
         self.environment = {name: value for name, value in self.environment.items()
                             if not name.startswith(("DOORBUSTER_", "PG", "MYSQL_"))}
@@ -51,7 +52,7 @@ class Doorbuster(Server):
 
     def command(self) -> list[str]:
         return [str(self._binary), "serve", "--threads", "1", "--listen", f"{HOST}:{self.port}",
-                "--admin-listen", f"{HOST}:{self.admin_port}", *self._store]
+                "--admin-listen", f"{HOST}:{self.admin_port}", *self._store, *self._gate]
 
     def is_ready(self) -> bool:
         return get_status(self.admin_port, "/readyz") == 200

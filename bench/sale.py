@@ -13,13 +13,15 @@ PUBLIC_PATH = f"/v1/sales/{ID}"
 PLENTY = 1_000_000_000
 
 
-def create(nodes: Sequence[Doorbuster], stock: int, limit_per_buyer: int = 1, opened: bool = True) -> None:
+def create(nodes: Sequence[Doorbuster], stock: int, limit_per_buyer: int = 1, opened: bool = True,
+           buckets: int = 1) -> None:
     """Returns once every node shows the sale."""
     now = datetime.now(timezone.utc)
     nodes[0].admin("POST", "/sales", {
         "id": ID, "title": "Winter boots", "currency": "CNY", "limit_per_buyer": limit_per_buyer,
         "starts_at": (now + timedelta(hours=1)).isoformat(timespec="seconds"),
         "ends_at": (now + timedelta(hours=2)).isoformat(timespec="seconds"),
+        "buckets": buckets,
         "items": [{"sku": SKU, "title": "Size 42", "price": 9900, "stock": stock}]})
     if opened:
         nodes[0].admin("POST", f"/sales/{ID}/start")

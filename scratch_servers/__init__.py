@@ -9,9 +9,10 @@ from .database import Database, SqlError
 from .mysql import MariaDb, MySql
 from .postgres import Postgres
 from .redis import Redis
+from .redis_cluster import RedisCluster
 from .server import HOST, Server, ServerError, find_program, free_port, scratch_root
 
 __all__ = [
-    "HOST", "Database", "MariaDb", "MySql", "Postgres", "Redis", "Server", "ServerError", "SqlError",
-    "find_program", "free_port", "scratch_root",
+    "HOST", "Database", "MariaDb", "MySql", "Postgres", "Redis", "RedisCluster", "Server", "ServerError",
+    "SqlError", "find_program", "free_port", "scratch_root",
 ]

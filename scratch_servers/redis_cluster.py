@@ -31,6 +31,10 @@ class ClusterMember(Redis):
             "--cluster-allow-replica-migration", "no", "--repl-diskless-sync-delay", "0"])
 
     @property
+    def is_running(self) -> bool:
+        return self._child is not None
+
+    @property
     def id(self) -> str:
         return self.call("CLUSTER", "MYID")
 
@@ -122,7 +126,7 @@ class RedisCluster:
                 master.call("CLUSTER", "SETSLOT", str(slot), "NODE", target.id)
 
     def _running(self) -> list[ClusterMember]:
-        return [member for member in self.members if member.is_ready()]
+        return [member for member in self.members if member.is_running]
 
     def _form(self) -> None:
         masters, replicas = self.members[:MASTERS], self.members[MASTERS:]

@@ -45,12 +45,12 @@ def fixed_reply(status: int, body: bytes) -> Nginx:
     return Nginx("fixed_reply.conf", {"status": str(status), "body": quoted})
 
 
-def redis_shop(redis: Redis, stock: int) -> Nginx:
-    """Sells this stock out of Redis, over its Unix socket, which is faster than loopback TCP."""
+def redis_shop(redis: Redis, stock: int, over_tcp: bool = False) -> Nginx:
+    """Sells this stock out of Redis, by default over its Unix socket, which is faster than loopback TCP."""
     redis.call("SET", "stock", str(stock))
     script_sha = redis.call("SCRIPT", "LOAD", (HERE / "deduct.lua").read_text())
-    blanks = {"handler": str(HERE / "purchase.lua"), "redis_socket": str(redis.socket),
-              "script_sha": script_sha}
+    blanks = {"handler": str(HERE / "purchase.lua"), "script_sha": script_sha,
+              "redis_address": f'"{HOST}", {redis.port}' if over_tcp else f'"unix:{redis.socket}"'}
     return Nginx("redis_shop.conf", blanks, ["ndk_http_module.so", "ngx_http_lua_module.so"])
 
 

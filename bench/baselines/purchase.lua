@@ -1,7 +1,7 @@
 -- nginx's handler: one script call per purchase, on a pooled connection.
 -- It does less than a shop would have to: it verifies neither token nor path, and parses no body.
 
-local redis_address, script_sha = ...
+local script_sha, redis_host, redis_port = ... -- a Unix socket has no port
 local redis = require("nginx.redis")
 
 local POOL = { pool_size = 512 } -- more than wrk's connections, so none is ever closed
@@ -23,7 +23,11 @@ return function()
   local buyer = token:sub(-SIGNATURE_LENGTH) -- names the buyer as well as `sub` does, with no decoding
 
   local connection = redis:new()
-  assert(connection:connect(redis_address, POOL))
+  if redis_port then
+    assert(connection:connect(redis_host, redis_port, POOL))
+  else
+    assert(connection:connect(redis_host, POOL))
+  end
   local outcome = assert(
     connection:evalsha(script_sha, "3", "stock", "bought", "orders", buyer, key, LIMIT_PER_BUYER))
   connection:set_keepalive(0)

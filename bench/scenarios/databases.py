@@ -32,9 +32,16 @@ def empty_database(server: Database) -> Iterator[None]:
 
 
 @contextmanager
-def cluster(run: Run, server: Database, size: int) -> Iterator[list[Doorbuster]]:
+def cluster(run: Run, server: Database, size: int,
+            redis_url: str | None = None) -> Iterator[list[Doorbuster]]:
     with empty_database(server), ExitStack() as nodes:
-        yield [nodes.enter_context(Doorbuster(run.binary, server.url_of(DATABASE))) for _ in range(size)]
+        yield [nodes.enter_context(Doorbuster(run.binary, server.url_of(DATABASE), redis_url))
+               for _ in range(size)]
+
+
+def stored_orders(server: Database) -> int:
+    [[count]] = server.sql("select count(*) from doorbuster_orders", DATABASE)
+    return int(count)
 
 
 def nodes_label(size: int) -> str:
@@ -51,9 +58,9 @@ def compare_wins(run: Run, title: str, server: Database, baseline: Classic, toke
         for size in NODE_COUNTS:
             with cluster(run, server, size) as nodes:
                 flood = floods.checked(nodes, endless_purchases(nodes, tokens), run.seconds, floods.WON)
-                [[stored]] = server.sql("select count(*) from doorbuster_orders", DATABASE)
+                stored = stored_orders(server)
             results[size].append(flood)
-            rates[size].append(floods.stored_rate(flood, int(stored)))
+            rates[size].append(floods.stored_rate(flood, stored))
     rows = [[nodes_label(size), *report.rate_cells(rates[size]), *report.latency_cells(results[size])]
             for size in NODE_COUNTS]
     rows.append([f"classic, {classic.CONNECTIONS} connections", *report.rate_cells(classic_rates), "-", "-"])
@@ -109,12 +116,19 @@ def measure(run: Run, name: str, server: Database, baseline: Classic) -> None:
     report_losing_crowds(run, title, server, tokens)
 
 
+def tuned_postgres() -> Postgres:
+    return Postgres(["--shared-buffers=512MB", "--max-wal-size=4GB", "--max-connections=200"])
+
+
+def tuned_mariadb() -> MariaDb:
+    return MariaDb(["--innodb-buffer-pool-size=512M", "--innodb-log-file-size=512M", "--max-connections=200"])
+
+
 def postgres(run: Run) -> None:
-    with Postgres(["--shared-buffers=512MB", "--max-wal-size=4GB", "--max-connections=200"]) as server:
+    with tuned_postgres() as server:
         measure(run, "postgres", server, partial(classic.on_postgres, server))
 
 
 def mysql(run: Run) -> None:
-    with MariaDb(["--innodb-buffer-pool-size=512M", "--innodb-log-file-size=512M",
-                  "--max-connections=200"]) as server:
+    with tuned_mariadb() as server:
         measure(run, "mysql", server, partial(classic.on_mariadb, server))
