@@ -3,14 +3,18 @@
 contract/    what holds on every store and any number of nodes; uses `service` and `start_service`
 standalone/  one process on SQLite: its files, disk, sockets and commands; uses `node` and `start_node`
 cluster/     what only a shared database brings, on both kinds: URLs, statements, several nodes, faults
+gate/        what only --redis brings: the shared queue, buckets, and faults of a real Redis and Redis Cluster
 
---store and --nodes choose what contract/ runs on.
+--store, --nodes and --redis choose what contract/ runs on.
 """
 
+import uuid
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
+
+from scratch_servers import Redis
 
 pytest.register_assert_rewrite("support")
 
@@ -23,6 +27,7 @@ def pytest_addoption(parser):
     parser.addoption("--store", choices=["sqlite", "postgres", "mysql"], default="sqlite",
                      help="the database of the contract tests")
     parser.addoption("--nodes", type=int, default=1, help="how many nodes share it")
+    parser.addoption("--redis", action="store_true", help="put the Redis gate in front of it")
     parser.addoption("--mysql-bin", type=Path, metavar="DIR",
                      help="use the mysqld and mysql in this folder in place of MariaDB")
 
@@ -59,11 +64,21 @@ def empty_store(request):
 
 
 @pytest.fixture(scope="session")
-def running_service(request, program, tmp_path_factory, empty_store):
+def empty_gate(request):
+    """Likewise for Redis, where each service has a prefix of its own."""
+    if not request.config.getoption("--redis"):
+        yield lambda: {}
+        return
+    with Redis() as server:
+        yield lambda: {"DOORBUSTER_REDIS": f"{server.url}?prefix={uuid.uuid4().hex}:"}
+
+
+@pytest.fixture(scope="session")
+def running_service(request, program, tmp_path_factory, empty_store, empty_gate):
     """The one place that puts a service together from the command line's options."""
     @contextmanager
     def running_service(flags=(), env=None):
-        env = empty_store() | (env or {})
+        env = empty_store() | empty_gate() | (env or {})
         service = Service([Node(program, tmp_path_factory.mktemp("node"), flags, env)
                            for _ in range(request.config.getoption("--nodes"))])
         with ExitStack() as nodes:

@@ -54,7 +54,9 @@ def test_the_ledger_tells_the_whole_story(service):
     assert [entry["reason"] for entry in ledger if "reason" in entry] == ["duplicate"]
     assert [entry["at"] for entry in ledger] == sorted(entry["at"] for entry in ledger)
     assert {entry["sale"] for entry in ledger} == {sale.id}
-    assert sale.admin("GET", "/audit").body == {"ok": True, "problems": [], "entries": 20, "orders": 3}
+    audit = sale.admin("GET", "/audit").body
+    audit.pop("gate", None)
+    assert audit == {"ok": True, "problems": [], "entries": 20, "orders": 3}
 
 
 def test_each_sell_out_is_announced(service):

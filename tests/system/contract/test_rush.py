@@ -53,8 +53,9 @@ def test_counts_and_audits_hold_while_everything_happens_at_once(service):
         order = buyer.buy()
         if order.code == "sold_out":
             return "lost"
+        order.expect(201)
         if n % 2:
-            return buyer.cancel(order.expect(201)).expect(200)["status"]
+            return buyer.cancel(order).expect(200)["status"]
         payment = service.admin("POST", f"/orders/{order['id']}/pay", {"payment_ref": "p"})
         return payment.expect(200)["outcome"]
 
