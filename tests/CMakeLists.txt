@@ -4,7 +4,7 @@ find_package(rapidcheck REQUIRED)
 # The pure parts.
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${unit_sources})
-target_link_libraries(unit_tests PRIVATE sale guard http GTest::gtest_main OpenSSL::Crypto rapidcheck)
+target_link_libraries(unit_tests PRIVATE sale gate guard http GTest::gtest_main OpenSSL::Crypto rapidcheck)
 
 # The parts with threads and a database.
 file(GLOB engine_sources CONFIGURE_DEPENDS engine/*.cpp)

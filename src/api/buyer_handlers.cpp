@@ -128,10 +128,12 @@ Refusal purchase(Call& call) {
 
   Desk& desk = call.view->desk();
   const auto on_deadline = [&desk](http::Reply& reply) { send_queued(reply, desk); };
-  const auto respond = [&engine = call.engine(),
-                        attempt = RecentRefusals::attempt_id(desk.number(), purchase->buyer, purchase->key)](
-                           http::Reply& reply, const Answer& answer) {
+  const uint64_t attempt = RecentRefusals::attempt_id(desk.number(), purchase->buyer, purchase->key);
+  const auto respond = [&engine = call.engine(), attempt, again = call.again()](http::Reply& reply,
+                                                                                const Answer& answer) {
     if (!answer.outcome.error) return send_new_order(reply, answer);
+    // Its buyer is still waiting and has been told nothing, so it may as well queue again.
+    if (answer.outcome.error == lost_its_turn()) return again(reply);
     engine.refusal_was_told(attempt);
     send_failure(reply, answer);
   };

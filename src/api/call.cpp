@@ -69,19 +69,17 @@ Refusal Call::come_back_when_fresh() {
                                          answer_with(Code::busy, "the sale's latest state is not known yet"));
   SaleKey key{.number = order.sale};
   if (route.subject == Route::Subject::sale) key.id = parts[0];
-  const Visit next{.arrived_at = visit.arrived_at,
-                   .is_fresh = true,
-                   .has_waited = visit.has_waited,
-                   .at_gate = visit.at_gate};
-  dispatcher_.edge().when_fresh(std::move(key), deadline, [ticket, next, &dispatcher = dispatcher_] {
-    ticket.resume([&](http::Reply& parked) { dispatcher.dispatch(parked, next); });
-  });
+  Revisit next = again();
+  next.visit.is_fresh = true;
+  next.visit.at_gate = visit.at_gate;
+  dispatcher_.edge().when_fresh(std::move(key), deadline, [ticket, next] { ticket.resume(next); });
   return std::nullopt;
 }
 
-auto Call::after_waiting() const {
-  return [next = Visit{.arrived_at = visit.arrived_at, .has_waited = true},
-          &dispatcher = dispatcher_](http::Reply& parked) { dispatcher.dispatch(parked, next); };
+Revisit Call::after_waiting() const {
+  Revisit next = again();
+  next.visit.has_waited = true;
+  return next;
 }
 
 Done Call::come_back_on_answer(Deadline deadline) {
@@ -104,25 +102,21 @@ Refusal Call::come_back_when(std::move_only_function<bool(const Sale&)> has_news
 }
 
 Refusal Call::come_back_from_gate(const std::string& key) {
-  auto come_back_with = [next = Visit{.arrived_at = visit.arrived_at, .has_waited = visit.has_waited},
-                         &dispatcher = dispatcher_](AttemptRecord record) mutable {
-    next.at_gate = record;
-    return [next, &dispatcher](http::Reply& parked) { dispatcher.dispatch(parked, next); };
-  };
   const http::Ticket ticket = reply.park(Wait::for_result, reply.now() + kPatienceForPoll,
                                          answer_with(Code::busy, "the gate is slow"));
-  engine().look_up(
-      view->desk(), {.buyer = identity.buyer, .key = key},
-      [ticket, come_back_with](AttemptRecord record) mutable { ticket.post(come_back_with(record)); });
+  engine().look_up(view->desk(), {.buyer = identity.buyer, .key = key},
+                   [ticket, next = again()](AttemptRecord record) mutable {
+                     next.visit.at_gate = record;
+                     ticket.post(next);
+                   });
   return std::nullopt;
 }
 
 Refusal Call::come_back_at(Deadline when) {
-  reply.park(Wait::for_news, when,
-             [arrived_at = visit.arrived_at, when, &dispatcher = dispatcher_](http::Reply& parked) {
-               dispatcher.dispatch(parked, {.arrived_at = arrived_at,
-                                            .has_waited = parked.now() < when});  // early if it was hurried
-             });
+  reply.park(Wait::for_news, when, [when, next = again()](http::Reply& parked) mutable {
+    next.visit.has_waited = parked.now() < when;  // it was hurried
+    next(parked);
+  });
   return std::nullopt;
 }
 

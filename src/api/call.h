@@ -52,6 +52,12 @@ class Call {
   Refusal come_back_from_gate(const std::string& key);
   Refusal come_back_at(Deadline when);
 
+  // Dispatches the request afresh, but past the rate limits.
+  Revisit again() const {
+    return {.dispatcher = &dispatcher_,
+            .visit = {.arrived_at = visit.arrived_at, .has_waited = visit.has_waited}};
+  }
+
   // Park the call for an answer that the caller then asks the engine for.
   Done await_answer(Respond respond, Seconds patience = 10s);
   // The same, but `respond` gets errors too.
@@ -73,8 +79,8 @@ class Call {
   View* view = nullptr;
 
  private:
-  // Dispatches the request again, with its wait over.
-  auto after_waiting() const;
+  // As again(), with its wait over.
+  Revisit after_waiting() const;
 
   Dispatcher& dispatcher_;
 };

@@ -42,4 +42,12 @@ class Dispatcher {
   std::optional<std::pair<Error, http::Problem>> last_refusal_;
 };
 
+// A parked request's next visit.
+struct Revisit {
+  Dispatcher* dispatcher;
+  Visit visit;
+
+  void operator()(http::Reply& reply) const { dispatcher->dispatch(reply, visit); }
+};
+
 }  // namespace doorbuster

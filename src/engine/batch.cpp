@@ -37,8 +37,7 @@ class Judge {
     if (passage.is_drained) cursors.advance(passage.bucket, passage.position);
     if (given_.now >= passage.deadline) return decision.entry ? dropped() : std::move(decision);
     if (was_judged) {
-      return decision.entry ? Decision::refuse(busy("the purchase has lost its turn in the queue"))
-                            : std::move(decision);
+      return decision.entry ? Decision::refuse(lost_its_turn()) : std::move(decision);
     }
     // The gate failed before its turn came, and may bring it back.
     if (!passage.is_drained && is_refusal(decision)) return Decision::refuse(may_still_be_queued());

@@ -49,6 +49,11 @@ inline Error queue_full() {
   return busy("the queue is full");
 }
 
+// It was refused, and since then has become able to win.
+inline Error lost_its_turn() {
+  return busy("the purchase has lost its turn in the queue");
+}
+
 inline Error may_still_be_queued() {
   return {.code = Code::outcome_unknown,
           .detail = "the purchase may still be in the queue: send the same request again"};

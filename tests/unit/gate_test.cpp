@@ -1,0 +1,84 @@
+#include <gtest/gtest.h>
+
+#include "gate/buckets.h"
+#include "gate/records.h"
+#include "gate/redis_address.h"
+
+namespace doorbuster {
+namespace {
+
+constexpr Instant kNow = from_unix_ms(1'800'000'000'000);
+
+TEST(Buckets, HashAsRedisClusterDoes) {
+  EXPECT_EQ(slot_of("123456789"), 0x31c3);
+  EXPECT_EQ(slot_of("foo"), 12182);
+}
+
+TEST(Buckets, ShareEveryUnitEvenly) {
+  for (Bucket buckets = 1; buckets <= kMaxBuckets; ++buckets) {
+    int64_t sum = 0;
+    for (Bucket bucket = 0; bucket <= kMaxBuckets; ++bucket) sum += share_of(100, bucket, buckets);
+    EXPECT_EQ(sum, 100);
+    EXPECT_LE(share_of(100, 0, buckets) - share_of(100, buckets - 1, buckets), 1);
+  }
+}
+
+TEST(Buckets, SpreadOverThreeMastersWhateverTheSale) {
+  for (int sale = 0; sale < 50; ++sale) {
+    std::array<int, 3> on_master{};
+    for (Bucket bucket = 0; bucket < 12; ++bucket)
+      ++on_master.at(slot_of(tag_of(std::to_string(sale), bucket)) * 3 / kSlots);
+    for (const int count : on_master) EXPECT_NEAR(count, 4, 1) << sale;
+  }
+}
+
+TEST(Records, CarryAnyBuyerAndKey) {
+  const Attempt sent{
+      .purchase = {.buyer = "安 @ \"x\"", .key = " a key 1 ", .item = 3, .quantity = 2, .is_member = true},
+      .deadline = kNow};
+  const auto read = parse_attempts(buyer_field(sent.purchase.buyer) + "\n" + attempt_record(sent));
+  ASSERT_EQ(read.size(), 1);
+  EXPECT_EQ(read[0].purchase.buyer, sent.purchase.buyer);
+  EXPECT_EQ(attempt_record(read[0]), attempt_record(sent));
+
+  const std::string queued = "q 1-0 " + attempt_record(sent);
+  EXPECT_TRUE(parse_record(queued, sent.purchase.key, kNow - 1ms).is_queued);
+  EXPECT_FALSE(parse_record(queued, sent.purchase.key, kNow).is_queued);
+  EXPECT_FALSE(parse_record(queued, "another", kNow - 1ms).is_queued);
+  const std::string refused = refusal_record(sent.purchase, Code::paused, kNow);
+  EXPECT_EQ(parse_record(refused, sent.purchase.key, kNow).refusal, Code::paused);
+  EXPECT_FALSE(parse_record(refused, "another", kNow).refusal);
+}
+
+TEST(Records, DropWhatTheApiWouldNotHaveTaken) {
+  for (const char* lines : {"@ann\n1 0 0 - k", "@ann\n1 0 -1 - k", "@ann\n1 0 1 - ", "@\n1 0 1 - k",
+                            "@\xff\n1 0 1 - k", "ann\n1 0 1 - k", "@ann"}) {
+    EXPECT_TRUE(parse_attempts(lines).empty()) << lines;
+  }
+}
+
+TEST(ServerUrl, KeepsAnyPasswordOutOfItsMessages) {
+  const ServerUrl url =
+      ServerUrl::parse("Postgres://shop:p@ss%2Fword@[::1]:5432,b/db?sslpassword=other").value();
+  EXPECT_EQ(url.password, "p@ss/word");
+  EXPECT_EQ(url.text(), "postgres://shop:p%40ss%2Fword@[::1]:5432,b/db?sslpassword=other");
+  EXPECT_EQ(url.description(), "postgres://shop@[::1]:5432,b/db");
+  EXPECT_EQ(url.without_password("p@ss/word\n\tp%40ss%2Fword other"), "*** *** ***");
+  for (const char* text :
+       {"mysql://shop:12/34@host/db", "mysql://shop:ab?cd@host/db", "mysql://host/a%00b", "host:3306"}) {
+    EXPECT_FALSE(ServerUrl::parse(text)) << text;
+  }
+}
+
+TEST(RedisAddress, ReadsSeedsAndALonePassword) {
+  const RedisAddress address(ServerUrl::parse("redis://secret@a,[::1]:7000/2?prefix=shop:").value());
+  EXPECT_EQ(address.login.password, "secret");
+  EXPECT_EQ(address.login.user, "");
+  EXPECT_EQ(address.seeds.at(0).text(), "a:6379");
+  EXPECT_EQ(address.seeds.at(1).text(), "[::1]:7000");
+  EXPECT_EQ(address.database, "2");
+  EXPECT_EQ(address.prefix, "shop:");
+}
+
+}  // namespace
+}  // namespace doorbuster
