@@ -46,7 +46,7 @@ void write_private_file(const std::string& path, std::string_view content) {
   const size_t slash = path.rfind('/');
   const std::string parent = slash == std::string::npos ? "." : path.substr(0, slash + 1);
   const Descriptor folder(::open(parent.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  if (::fsync(file.get()) != 0 || std::rename(draft.c_str(), path.c_str()) != 0 ||
+  if (!folder || ::fsync(file.get()) != 0 || std::rename(draft.c_str(), path.c_str()) != 0 ||
       ::fsync(folder.get()) != 0) {
     throw_system_error("cannot write " + path);
   }

@@ -40,8 +40,8 @@ std::expected<ServerUrl, std::string_view> ServerUrl::parse(std::string_view tex
 
   const size_t at = authority.rfind('@');
   // Otherwise part of the password would be taken for a host or a name, and appear in messages.
-  const bool misplaced_at = at == std::string_view::npos && authority.contains(':') &&
-                            (path.contains('@') || (path.empty() && query.contains('@')));
+  const bool misplaced_at =
+      path.contains('@') || (path.empty() && authority.contains(':') && query.contains('@'));
   if (at != std::string_view::npos) {
     std::string_view login = authority.substr(0, at);
     const bool has_password = login.contains(':');
@@ -51,7 +51,8 @@ std::expected<ServerUrl, std::string_view> ServerUrl::parse(std::string_view tex
   }
   if (misplaced_at || !has_sound_ports(authority)) {
     return std::unexpected(
-        "has a bad port, or a password with / or ? in it, which must be written %2F and %3F");
+        "has a bad port, or a password with / or ? in it, which must be written %2F and %3F (and an @ after "
+        "the host, %40)");
   }
   url.hosts = authority;
   url.path = percent_decode(path);

@@ -39,8 +39,9 @@ class Judge {
     if (was_judged) {
       return decision.entry ? Decision::refuse(lost_its_turn()) : std::move(decision);
     }
-    // The gate failed before its turn came, and may bring it back.
-    if (!passage.is_drained && is_refusal(decision)) return Decision::refuse(may_still_be_queued());
+    // The gate failed before this one's turn, and may bring it back. Moving the cursor makes the refusal
+    // final, at the price of the turns of any that are still queued ahead of it.
+    if (is_refusal(decision)) cursors.advance(passage.bucket, passage.position);
     return decision;
   }
 

@@ -55,6 +55,10 @@ class Desk : public std::enable_shared_from_this<Desk> {
     queue_status_ = status;
   }
 
+  // Of the gate's queues.
+  int64_t latest_cursor_ms() const { return latest_cursor_ms_; }
+  void set_latest_cursor_ms(int64_t ms) { latest_cursor_ms_ = ms; }
+
   // For a sale that a restored database no longer has.
   void retire() { retired_ = true; }
   bool retired() const { return retired_; }
@@ -74,6 +78,7 @@ class Desk : public std::enable_shared_from_this<Desk> {
   mutable std::mutex mutex_;
   std::shared_ptr<const Snapshot> snapshot_;
   QueueStatus queue_status_;
+  std::atomic<int64_t> latest_cursor_ms_{0};
   std::atomic<uint64_t> version_{0};
   std::atomic<PollNumber> behind_at_{0};
   std::atomic<PollNumber> caught_up_with_{0};

@@ -105,6 +105,7 @@ void Engine::purchase(Desk& desk, const Snapshot& shown, Purchase purchase, Done
   // A likely refusal or replay is cheaper from the book, which needs no lock for it.
   if (!porter_ || shown.sale.refusal(purchase, {}) ||
       (shown.spent_buyers && shown.spent_buyers->may_have(purchase.buyer))) {
+    if (porter_) porter_->forget_refusal(desk, purchase);
     return submit(desk, std::move(purchase), std::move(done));
   }
   auto letter = desk.inbox().begin_purchase(std::move(purchase), done);

@@ -111,7 +111,7 @@ std::optional<Verdicts> Keeper::decide_cheaply() const {
 
 bool Keeper::reach(Store& store, const Head& head) {
   if (!replica_) replica_ = std::make_unique<Replica>(desk_->number());
-  cursors_ = head.cursors;
+  set_cursors(head.cursors);
   unfinished_ = true;
   const Replica::Progress progress = replica_->catch_up(store, head.tip);
   if (progress == Replica::Progress::forked) {
@@ -155,7 +155,7 @@ void Keeper::write_batch(Store& store) {
                   .stock_before = stock_before,
                   .after = &replica_->book().sale(),
                   .cursors = verdicts.cursors});
-    cursors_ = std::move(verdicts.cursors);
+    set_cursors(std::move(verdicts.cursors));
     replica_->committed(id);
     rest_when_damaged_ = {};
     node_.metrics.commit_seconds.observe(seconds_since(began_at));
@@ -254,6 +254,11 @@ void Keeper::turn_away(const Error& error) {
 void Keeper::refuse_all(const Error& error) {
   if (!mail_.shop.empty() || desk_->inbox().has_shop_mail()) turned_away_at_ = node_.clock.now();
   for (refuse_mail(error); !(mail_ = desk_->inbox().take(true)).empty();) refuse_mail(error);
+}
+
+void Keeper::set_cursors(Cursors cursors) {
+  cursors_ = std::move(cursors);
+  desk_->set_latest_cursor_ms(cursors_.latest().ms);
 }
 
 void Keeper::fall_asleep() {

@@ -43,6 +43,7 @@ class Keeper {
   void write_batch(Store& store);
   Head purge_some(Store& store);
 
+  void set_cursors(Cursors cursors);
   void publish(Snapshot snapshot);
   void publish_book();
   void withdraw_buyers();

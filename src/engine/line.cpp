@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "gate/buckets.h"
+
 namespace doorbuster {
 namespace {
 
@@ -14,8 +16,7 @@ constexpr auto kAdmitInterval = 1ms;
 constexpr auto kReconcileInterval = 1s;
 constexpr auto kRefillDelay = 20ms;  // after a bucket was found dry
 
-// No cursor ever passes it.
-constexpr QueuePosition kUnknownPosition{.ms = INT64_MAX};
+constexpr auto kPatienceWithoutPermit = 5s;
 
 const Purchase& purchase_in(const Letter& letter) {
   return std::get<Purchase>(letter.command);
@@ -61,6 +62,7 @@ void Line::work(bool may_admit) {
   }
   if (!may_admit) bypass(false);
   if (!arrivals_.empty() && now >= admit_at_) admit(sale);
+  if (!forgettable_.empty()) wiring_.gate.forget_refusals(sale, std::exchange(forgettable_, {}));
   if (!lookups_.empty()) answer_lookups(sale);
   if (!chunk_ && Steady::now() >= visit_at_) visit(sale);
 }
@@ -81,14 +83,19 @@ void Line::admit(const Sale& sale) {
                   .seq_when_sent = sale.seq};
   };
 
+  // Past every cursor, even if the database's clock has gone back.
+  const int64_t earliest_ms = std::max(to_unix_ms(now), desk_->latest_cursor_ms() + 1);
   std::vector<Admission> admissions;
   try {
-    admissions = wiring_.gate.admit(sale, attempts, wiring_.queue_limit, now);
+    admissions = wiring_.gate.admit(sale, attempts, wiring_.queue_limit, now, earliest_ms);
   } catch (const GateError& error) {
     if (!error.may_have_run()) throw;
     for (size_t i = 0; i < arrivals_.size(); ++i) {
       wiring_.node.gate.count(GateResult::bypassed);
-      send_to_writer(waiter_for(i, {.position = kUnknownPosition}), Inbox::Lane::slow);
+      const Admission at_worst{
+          .bucket = bucket_of(attempts[i].purchase.buyer, sale.terms->buckets),
+          .position = {.ms = earliest_ms + Gate::kLatestAdmissionMs, .serial = INT64_MAX}};
+      send_to_writer(waiter_for(i, at_worst), Inbox::Lane::slow);
     }
     arrivals_.clear();
     throw;
@@ -104,8 +111,8 @@ void Line::admit(const Sale& sale) {
     } else if (verdict == no_permit || verdict == cold) {
       // Only the book refuses: the units may be in other buckets, or just have come back.
       metrics.count(GateResult::no_permit);
-      desk_->inbox().add(Inbox::Lane::slow, std::move(arrivals_[i]));
-      wiring_.wake_writer(*desk_);
+      unpermitted_.push_back({.letter = std::move(arrivals_[i]), .behind_ms = earliest_ms});
+      visit_at_ = std::min(visit_at_, steady_now + kAdmitInterval);
       reconcile_at_ = std::min(reconcile_at_, steady_now + kRefillDelay);
     } else {
       metrics.count(GateResult::busy);
@@ -115,6 +122,20 @@ void Line::admit(const Sale& sale) {
   }
   arrivals_.clear();
   admit_at_ = steady_now + kAdmitInterval;
+}
+
+void Line::release_unpermitted(std::optional<QueuePosition> front, bool can_write) {
+  for (; !unpermitted_.empty(); unpermitted_.pop_front()) {
+    Letter& letter = unpermitted_.front().letter;
+    if (!front || front->ms > unpermitted_.front().behind_ms) {
+      desk_->inbox().add(Inbox::Lane::slow, std::move(letter));
+      wiring_.wake_writer(*desk_);
+    } else if (!can_write || Steady::now() > letter.sent_at + kPatienceWithoutPermit) {
+      letter.done(Answer::failure(busy("every free unit has a purchase queued for it")));
+    } else {
+      return;
+    }
+  }
 }
 
 void Line::answer_lookups(const Sale& sale) {
@@ -127,10 +148,13 @@ void Line::answer_lookups(const Sale& sale) {
 void Line::bypass(bool is_lost) {
   for (Letter& letter : std::exchange(arrivals_, {})) {
     wiring_.node.gate.count(GateResult::bypassed);
+    forget_refusal(purchase_in(letter));
     desk_->inbox().add(Inbox::Lane::slow, std::move(letter));
     wiring_.wake_writer(*desk_);
   }
   if (!is_lost) return;
+  release_unpermitted(std::nullopt, true);
+  forgettable_.clear();
   for (LookedUp& done : std::exchange(looked_up_, {})) done({});
   lookups_.clear();
   if (chunk_ && chunk_->is_answered) finish_chunk(false);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <memory>
 #include <string>
@@ -33,6 +34,9 @@ class Line {
   void add(Letter purchase) { arrivals_.push_back(std::move(purchase)); }
   void look_up(Purchase purchase, LookedUp done);
 
+  // For a purchase that goes around the gate: its buyer's posted refusal is old news.
+  void forget_refusal(Purchase purchase) { forgettable_.push_back(std::move(purchase)); }
+
   // Does what is due. After it throws GateError, call bypass().
   void work(bool may_admit);
   // Sends purchases straight to the writer: new ones, and also queued ones if the gate `is_lost`.
@@ -57,6 +61,11 @@ class Line {
     // The book calls it a replay whenever someone else decided it first.
     void mark_own_win(Answer& answer) const;
   };
+  // It waits for those who were queued before it, and then takes the slow lane.
+  struct Unpermitted {
+    Letter letter;
+    int64_t behind_ms = 0;
+  };
   // What was taken and is with the writer.
   struct Chunk {
     std::vector<QueueEntry> entries;
@@ -66,6 +75,7 @@ class Line {
 
   // line.cpp
   void admit(const Sale& sale);
+  void release_unpermitted(std::optional<QueuePosition> front, bool can_write);
   void answer_lookups(const Sale& sale);
   void collect(const std::function<bool(const Passage&)>& has_left);
   void send_to_writer(Waiter waiter, Inbox::Lane lane);
@@ -82,6 +92,8 @@ class Line {
 
   std::vector<Letter> arrivals_;
   std::unordered_map<std::string, Waiter, KeyedHash, std::equal_to<>> waiters_;  // by buyer
+  std::deque<Unpermitted> unpermitted_;
+  std::vector<Purchase> forgettable_;
   std::vector<Purchase> lookups_;
   std::vector<LookedUp> looked_up_;
   std::shared_ptr<Chunk> chunk_;

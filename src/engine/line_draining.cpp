@@ -24,11 +24,12 @@ void Line::visit(const Sale& sale) {
   Queues queues = wiring_.gate.take(sale, has_lease ? kChunkSize : 0);
 
   const Instant clock_now = wiring_.node.clock.now();
-  Instant oldest = kNever;
+  std::optional<QueuePosition> first;
   for (const auto& front : queues.fronts) {
-    if (front) oldest = std::min(oldest, from_unix_ms(front->ms));
+    if (front && (!first || front < first)) first = front;
   }
-  const bool has_work = oldest != kNever;
+  const bool has_work = first.has_value();
+  const Instant oldest = first ? from_unix_ms(first->ms) : clock_now;
   desk_->set_queue_status({.depth = queues.depth,
                            .oldest = clock_now - std::min(oldest, clock_now),
                            .drift_repaired = queues.drift_repaired});
@@ -41,6 +42,7 @@ void Line::visit(const Sale& sale) {
 
   // Whoever has the lease watches the queues until it ends, so no other node needs to.
   const bool can_write = !desk_->damaged() && !wiring_.node.health.trouble();
+  release_unpermitted(first, can_write);
   visit_at_ = has_lease || has_work ? now + (can_write ? visit_interval(sale) : 100ms) : Deadline::max();
   if (!has_work || !can_write || now < claim_at_) return;
   const bool claimed = wiring_.gate.claim(sale, kLease);
@@ -131,6 +133,8 @@ void Line::answer_waiters(Chunk& chunk) {
       waiters_.erase(place);
     }
   }
+  // A refusal may have put a repeat of its purchase in the inbox.
+  wiring_.wake_writer(*desk_);
 }
 
 }  // namespace doorbuster

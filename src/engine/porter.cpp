@@ -51,8 +51,14 @@ void Porter::add(Desk& desk, Letter purchase) {
   if (node_.gate.is_up) return post({.desk = desk.shared_from_this(), .purchase = std::move(purchase)});
   // Not by way of the thread, which may be waiting for a connection.
   node_.gate.count(GateResult::bypassed);
+  forget_refusal(desk, std::get<Purchase>(purchase.command));
   desk.inbox().add(Inbox::Lane::slow, std::move(purchase));
   wiring_.wake_writer(desk);
+}
+
+void Porter::forget_refusal(Desk& desk, const Purchase& purchase) {
+  if (!is_connected_) return;
+  post({.desk = desk.shared_from_this(), .other = [purchase](Line& line) { line.forget_refusal(purchase); }});
 }
 
 void Porter::look_up(Desk& desk, Purchase purchase, Line::LookedUp done) {

@@ -25,6 +25,8 @@ class Porter {
   void stop();
 
   void add(Desk& desk, Letter purchase);
+  // For a purchase that goes around the gate.
+  void forget_refusal(Desk& desk, const Purchase& purchase);
   // With the gate away, nothing is found.
   void look_up(Desk& desk, Purchase purchase, Line::LookedUp done);
 

@@ -47,7 +47,7 @@ struct Admission {
     no_permit,
     buyer_is_busy,
     queue_is_full,
-    cold,  // the bucket is missing until the next settle()
+    cold,  // the bucket is missing until the next settle(), or the call came too late
   };
 
   Verdict verdict{};
@@ -80,6 +80,8 @@ struct AttemptRecord {
 // anything: only the book refuses or sells. It is passive, blocks, and is used by one thread.
 class Gate {
  public:
+  static constexpr int64_t kLatestAdmissionMs = 250;
+
   virtual ~Gate() = default;
 
   // Finds the servers afresh. Call it first, and again after any error.
@@ -87,9 +89,10 @@ class Gate {
   // Throws unless admit() would be let in.
   virtual void probe() = 0;
 
-  // For each attempt, of different buyers: deducts permits and queues it, in one atomic step.
+  // For each attempt, of different buyers: deducts permits and queues it, in one atomic step. Its position
+  // is from `earliest_ms` to kLatestAdmissionMs later, which is known even if the reply is lost.
   virtual std::vector<Admission> admit(const Sale& sale, std::span<const Attempt> attempts,
-                                       int64_t queue_limit, Instant now) = 0;
+                                       int64_t queue_limit, Instant now, int64_t earliest_ms) = 0;
 
   // About `most` attempts from the front of each queue. They stay there until they are settled, so
   // what a dead writer took is simply taken again.
@@ -103,6 +106,8 @@ class Gate {
 
   virtual std::vector<AttemptRecord> look_up(const Sale& sale, std::span<const Purchase> purchases,
                                              Instant now) = 0;
+
+  virtual void forget_refusals(const Sale& sale, std::span<const Purchase> purchases) = 0;
 
   // Asks to be the sale's only taker for a while. Two at once are safe, only wasteful.
   virtual bool claim(const Sale& sale, Millis time) = 0;

@@ -13,7 +13,7 @@
 namespace doorbuster {
 namespace {
 
-enum Script : uint8_t { kAdmit, kTake, kSettle, kLookUp, kClaim, kErase, kProbe };
+enum Script : uint8_t { kAdmit, kTake, kSettle, kLookUp, kForget, kClaim, kErase, kProbe };
 
 constexpr auto kScripts = std::to_array<std::string_view>({
 #include "admit.lua.inc"
@@ -23,6 +23,8 @@ constexpr auto kScripts = std::to_array<std::string_view>({
 #include "settle.lua.inc"
     ,
 #include "look_up.lua.inc"
+    ,
+#include "forget.lua.inc"
     ,
 #include "claim.lua.inc"
     ,
@@ -67,7 +69,7 @@ class RedisGate final : public Gate {
   void probe() override { router_.run_on_every_master(kProbe); }
 
   std::vector<Admission> admit(const Sale& sale, std::span<const Attempt> attempts, int64_t queue_limit,
-                               Instant now) override {
+                               Instant now, int64_t earliest_ms) override {
     const Bucket buckets = sale.terms->buckets;
     std::vector<Group> groups;
     group_by_bucket(groups, attempts.size(), buckets,
@@ -77,7 +79,9 @@ class RedisGate final : public Gate {
       const int64_t limit = std::max<int64_t>(1, share_of(queue_limit, group.bucket, buckets));
       auto& arguments = calls
                             .emplace_back(call(kAdmit, sale, group.bucket,
-                                               {std::to_string(to_unix_ms(now)), std::to_string(limit)}))
+                                               {std::to_string(to_unix_ms(now)), std::to_string(limit),
+                                                std::to_string(earliest_ms),
+                                                std::to_string(earliest_ms + kLatestAdmissionMs)}))
                             .arguments;
       for (const size_t i : group.members) arguments.push_back(buyer_field(attempts[i].purchase.buyer));
       for (const size_t i : group.members) arguments.push_back(attempt_record(attempts[i]));
@@ -126,18 +130,7 @@ class RedisGate final : public Gate {
 
   std::vector<AttemptRecord> look_up(const Sale& sale, std::span<const Purchase> purchases,
                                      Instant now) override {
-    std::vector<Group> groups;
-    // The attempt may date from before the number of buckets changed.
-    for (const Bucket buckets : sale.bucket_counts) {
-      group_by_bucket(groups, purchases.size(), buckets,
-                      [&](size_t i) -> auto& { return purchases[i].buyer; });
-    }
-    std::vector<ScriptCall> calls;
-    for (const Group& group : groups) {
-      auto& arguments = calls.emplace_back(call(kLookUp, sale, group.bucket, {})).arguments;
-      for (const size_t i : group.members) arguments.push_back(buyer_field(purchases[i].buyer));
-    }
-    const std::vector<RedisValue> replies = router_.run(calls);
+    const auto [groups, replies] = for_each_buyer(kLookUp, sale, purchases);
     std::vector<AttemptRecord> records(purchases.size());
     for (size_t g = 0; g < groups.size(); ++g) {
       for (size_t place = 0; const size_t i : groups[g].members) {
@@ -146,6 +139,10 @@ class RedisGate final : public Gate {
       }
     }
     return records;
+  }
+
+  void forget_refusals(const Sale& sale, std::span<const Purchase> purchases) override {
+    for_each_buyer(kForget, sale, purchases);
   }
 
   bool claim(const Sale& sale, Millis time) override {
@@ -181,10 +178,27 @@ class RedisGate final : public Gate {
     return {.script = script, .slot = place.slot, .keys = place.keys, .arguments = std::move(arguments)};
   }
 
+  std::pair<std::vector<Group>, std::vector<RedisValue>> for_each_buyer(Script script, const Sale& sale,
+                                                                        std::span<const Purchase> purchases) {
+    std::vector<Group> groups;
+    // The attempt may date from before the number of buckets changed.
+    for (const Bucket buckets : sale.bucket_counts) {
+      group_by_bucket(groups, purchases.size(), buckets,
+                      [&](size_t i) -> auto& { return purchases[i].buyer; });
+    }
+    std::vector<ScriptCall> calls;
+    for (const Group& group : groups) {
+      auto& arguments = calls.emplace_back(call(script, sale, group.bucket, {})).arguments;
+      for (const size_t i : group.members) arguments.push_back(buyer_field(purchases[i].buyer));
+    }
+    return {std::move(groups), router_.run(calls)};
+  }
+
   template <class ArgumentsFor>
   std::vector<RedisValue> for_each_bucket(Script script, const Sale& sale,
                                           const ArgumentsFor& arguments_for) {
     std::vector<ScriptCall> calls;
+    calls.reserve(static_cast<size_t>(sale.most_buckets()));
     for (Bucket bucket = 0; bucket < sale.most_buckets(); ++bucket)
       calls.push_back(call(script, sale, bucket, arguments_for(bucket)));
     return router_.run(calls);

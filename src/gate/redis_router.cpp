@@ -85,6 +85,7 @@ void RedisRouter::run_on_every_master(size_t script) {
 std::vector<RedisValue> RedisRouter::run(std::span<const ScriptCall> calls) {
   std::vector<RedisValue> replies(calls.size());
   std::vector<Delivery> pending;
+  pending.reserve(calls.size());
   for (size_t i = 0; i < calls.size(); ++i)
     pending.push_back({.call = i, .server = owners_.at(calls[i].slot)});
 

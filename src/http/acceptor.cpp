@@ -123,7 +123,8 @@ void Acceptor::turn_away(const Descriptor& socket) {
   const ssize_t count = ::recv(socket.get(), worker.scratch().data(), worker.scratch().size(), 0);
   std::string_view received(worker.scratch().data(), static_cast<size_t>(std::max<ssize_t>(count, 0)));
   Request request({});
-  static_cast<void>(Parser(request, options_.max_body_bytes).feed(received));  // for its Origin
+  [[maybe_unused]] const auto whole =
+      Parser(request, options_.max_body_bytes).feed(received);  // for its Origin
 
   const Problem problem({.code = Code::busy, .detail = "the server has too many connections"});
   std::string text;

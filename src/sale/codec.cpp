@@ -95,6 +95,7 @@ void write_payments(JsonWriter& out, const std::vector<Payment>& payments) {
 std::vector<Payment> read_payments(const Json& stored) {
   if (!stored.is(Json::Kind::array)) throw Malformed("payments");
   std::vector<Payment> payments;
+  payments.reserve(stored.children.size());
   for (const Json& payment : stored.children) {
     payments.push_back({.ref = text(payment, "ref"),
                         .at = instant(payment, "at"),
@@ -205,8 +206,8 @@ std::string encode_summary(const Sale& sale) {
   });
 }
 
-Decoded<Sale> decode_summary(std::string_view text_of_summary, SaleNumber number) {
-  return decode(text_of_summary, [&](const Json& stored) {
+Decoded<Sale> decode_summary(std::string_view summary, SaleNumber number) {
+  return decode(summary, [&](const Json& stored) {
     Sale sale;
     sale.number = number;
     sale.seq = count(stored, "seq");

@@ -22,7 +22,7 @@ Decoded<Entry> decode_entry(std::string_view line, SaleNumber sale);
 
 // A settled sale is loaded from its summary, without its ledger.
 std::string encode_summary(const Sale& sale);
-Decoded<Sale> decode_summary(std::string_view text, SaleNumber sale);
+Decoded<Sale> decode_summary(std::string_view summary, SaleNumber number);
 
 std::string encode_payments(const std::vector<Payment>& payments);
 Decoded<std::vector<Payment>> decode_payments(std::string_view text);

@@ -24,6 +24,12 @@ bool Cursors::has_passed(Bucket bucket, QueuePosition position) const {
   return found != positions_.end() && position <= found->second;
 }
 
+QueuePosition Cursors::latest() const {
+  QueuePosition latest;
+  for (const auto& [bucket, position] : positions_) latest = std::max(latest, position);
+  return latest;
+}
+
 void Cursors::advance(Bucket bucket, QueuePosition position) {
   positions_[bucket] = std::max(positions_[bucket], position);
 }

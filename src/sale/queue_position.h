@@ -30,6 +30,7 @@ class Cursors {
   bool operator==(const Cursors&) const = default;
 
   bool has_passed(Bucket bucket, QueuePosition position) const;
+  QueuePosition latest() const;
   void advance(Bucket bucket, QueuePosition position);
 
   std::string text() const;

@@ -58,9 +58,9 @@ void ServerConnection::ensure_ready() {
   try {
     disconnect();
     connect();
-    // What answers now may be a read-only standby, or a database that a newer node has migrated.
+    // What answers now may be a standby, whose heads are stale, or a database that a newer node has migrated.
     if (schema_version(*this) == 0) fail(StoreError::Kind::unavailable, "Doorbuster's tables are gone");
-    if (writes()) execute("UPDATE doorbuster_meta SET revision = 0 WHERE 1 = 0");
+    execute("UPDATE doorbuster_meta SET revision = 0 WHERE 1 = 0");
   } catch (const StoreError& error) {
     disconnect();
     throw StoreError(StoreError::Kind::unavailable, error.what());

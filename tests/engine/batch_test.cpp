@@ -75,9 +75,11 @@ TEST_F(BatchTest, ARefusedAttemptCannotWinWhenTheGateBringsItBack) {
   EXPECT_EQ(decide(queued("bo", 3)), "won");  // a new sending
 }
 
-TEST_F(BatchTest, AnAttemptThatTheGateMayStillHaveIsNeverToldThatItLost) {
+TEST_F(BatchTest, ARefusalIsFinalEvenIfTheGateFailedWithTheAttemptInIt) {
   EXPECT_EQ(decide(queued("ann", 1, false)), "won");
-  EXPECT_EQ(decide(queued("bo", 2, false)), "outcome_unknown");
+  EXPECT_EQ(decide(queued("bo", 5, false)), "sold_out");
+  EXPECT_TRUE(needed_lock);
+  EXPECT_EQ(decide(queued("bo", 2), {restock}), "busy");
 }
 
 TEST_F(BatchTest, APurchaseIsDroppedAfterTwoMinutesInAQueue) {

@@ -111,7 +111,7 @@ TEST_F(EngineTest, ShowsNothingBeforeItsCommit) {
 
 TEST_F(EngineTest, CommitsAFullQueueAsOneBatchWithThePaymentFirst) {
   const Order order = buy("payer").get().order();
-  auto first = hold_up_purchase("first");
+  hold_up_purchase("first");
   std::vector<std::future<Answer>> queued;
   for (size_t n = 1; n < kQueueLimit; ++n) queued.push_back(buy(std::to_string(n)));
   EXPECT_EQ(result_of(buy("one too many").get()), "busy");
@@ -156,7 +156,7 @@ TEST_F(EngineTest, ForgetsABatchThatWasNotCommitted) {
 }
 
 TEST_F(EngineTest, DecidesWhatIsQueuedBeforeItStops) {
-  auto first = hold_up_purchase("ann");
+  hold_up_purchase("ann");
   auto queued = buy("bo");
   const std::jthread stopper([&] { engine.stop(); });
   release.set_value();

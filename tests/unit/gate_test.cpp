@@ -64,8 +64,8 @@ TEST(ServerUrl, KeepsAnyPasswordOutOfItsMessages) {
   EXPECT_EQ(url.text(), "postgres://shop:p%40ss%2Fword@[::1]:5432,b/db?sslpassword=other");
   EXPECT_EQ(url.description(), "postgres://shop@[::1]:5432,b/db");
   EXPECT_EQ(url.without_password("p@ss/word\n\tp%40ss%2Fword other"), "*** *** ***");
-  for (const char* text :
-       {"mysql://shop:12/34@host/db", "mysql://shop:ab?cd@host/db", "mysql://host/a%00b", "host:3306"}) {
+  for (const char* text : {"mysql://shop:12/34@host/db", "mysql://shop:p@ss/word@host/db",
+                           "mysql://shop:ab?cd@host/db", "mysql://host/a%00b", "host:3306"}) {
     EXPECT_FALSE(ServerUrl::parse(text)) << text;
   }
 }

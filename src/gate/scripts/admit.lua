@@ -1,21 +1,23 @@
 #!lua
 -- Deducts permits for a batch of attempts and queues them as one stream entry, atomically.
 --
--- ARGV: now, the queue's limit, N buyer fields, N records "DEADLINE ITEM QUANTITY FLAGS KEY".
+-- ARGV: now, the queue's limit, the least and the greatest time for the entry's id, N buyer fields,
+--       N records "DEADLINE ITEM QUANTITY FLAGS KEY".
 -- Reply: the entry's id, a letter for each attempt, and the entry id of each repeat.
 -- A script is never rolled back, so it reads and decides first, and writes last.
 
 local state, queue = KEYS[1], KEYS[2]
 local now, limit = tonumber(ARGV[1]), tonumber(ARGV[2])
-local count = (#ARGV - 2) / 2
+local count = (#ARGV - 4) / 2
 
 local depth, last_ms = unpack(redis.call("HMGET", state, "depth", "last_ms"))
-if not depth or redis.call("EXISTS", queue) == 0 then
+local ms = math.max(tonumber(last_ms) or 0, tonumber(ARGV[3]))
+if not depth or ms > tonumber(ARGV[4]) or redis.call("EXISTS", queue) == 0 then
   return { "", string.rep("c", count), {} }
 end
 depth = tonumber(depth)
 
-local earlier = redis.call("HMGET", state, unpack(ARGV, 3, 2 + count))
+local earlier = redis.call("HMGET", state, unpack(ARGV, 5, 4 + count))
 local permits, permits_before = {}, {}
 local verdicts, repeats, admitted, old_refusals = {}, {}, {}, {}
 
@@ -50,7 +52,7 @@ local function deduct(record)
 end
 
 for i = 1, count do
-  local field, record = ARGV[2 + i], ARGV[2 + count + i]
+  local field, record = ARGV[4 + i], ARGV[4 + count + i]
   verdicts[i] = earlier[i] and verdict_on_earlier(field, earlier[i], record) or deduct(record)
   if verdicts[i] == "a" then
     local n = #admitted
@@ -73,9 +75,8 @@ for item, to in pairs(permits) do
     changes[item] = from - to
   end
 end
-local ms = (tonumber(last_ms) or 0) > now and last_ms or ARGV[1]
-local id = redis.call("XADD", queue, ms .. "-*", "count", #admitted / 2, "moves", table.concat(moves, " "),
-  "attempts", table.concat(admitted, "\n"))
+local id = redis.call("XADD", queue, string.format("%d-*", ms), "count", #admitted / 2,
+  "moves", table.concat(moves, " "), "attempts", table.concat(admitted, "\n"))
 
 local mark = "q " .. id .. " "
 for i = 2, #admitted, 2 do

@@ -71,10 +71,16 @@ class PostgresConnection final : public ServerConnection {
     const std::string target = url().text();
     const std::string reply_ms = std::to_string(Millis(kReplyLimit).count());
     // The URL overrides what stands before it, and not what follows.
-    const std::array keys{"connect_timeout", "tcp_user_timeout", "fallback_application_name",
-                          "dbname",          "client_encoding",  static_cast<const char*>(nullptr)};
-    const std::array values{
-        "3", reply_ms.c_str(), "doorbuster", target.c_str(), "UTF8", static_cast<const char*>(nullptr)};
+    const std::array keys{
+        "connect_timeout", "tcp_user_timeout", "fallback_application_name",      "target_session_attrs",
+        "dbname",          "client_encoding",  static_cast<const char*>(nullptr)};
+    const std::array values{"3",
+                            reply_ms.c_str(),
+                            "doorbuster",
+                            "read-write",
+                            target.c_str(),
+                            "UTF8",
+                            static_cast<const char*>(nullptr)};
     connection_.reset(PQconnectdbParams(keys.data(), values.data(), 1));
     if (PQstatus(connection_.get()) != CONNECTION_OK || PQsetnonblocking(connection_.get(), 1) != 0)
       fail_with_last_error();

@@ -26,7 +26,5 @@ def clock_moved(seconds):
     """An environment whose wall clock is this far ahead. Mark the test `preload`."""
     library = next(Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1"), None)
     assert library, "libfaketime is missing"
-    # jemalloc reads the clock as it starts, and libfaketime allocates as it starts: they would deadlock.
-    # Loading the standard libraries early puts their malloc and operator new first.
-    return {"LD_PRELOAD": f"{library} libstdc++.so.6 libc.so.6", "FAKETIME": f"{seconds:+d}",
+    return {"LD_PRELOAD": library, "FAKETIME": f"{seconds:+d}",
             "FAKETIME_DONT_FAKE_MONOTONIC": 1}
