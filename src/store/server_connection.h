@@ -42,17 +42,6 @@ class ServerConnection : public Sql {
 
   // Closes the connection too if `kind` is unavailable.
   [[noreturn]] void fail(StoreError::Kind kind, std::string_view message);
-  // `escape(char*)` is the client library's; it writes at most twice the text and a NUL.
-  template <class Escape>
-  static void append_quoted(std::string& out, std::string_view text, const Escape& escape) {
-    const size_t start = out.size() + 1;
-    out.resize_and_overwrite(start + (2 * text.size()) + 1, [&](char* buffer, size_t /*capacity*/) {
-      const size_t end = start + escape(buffer + start);
-      buffer[start - 1] = buffer[end] = '\'';
-      return end + 1;
-    });
-  }
-
   // Appends the rows of an INSERT, as VALUES unless the dialect knows better.
   virtual void append_rows(std::string& out, std::span<const Value> values, size_t width);
 

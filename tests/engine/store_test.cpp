@@ -85,8 +85,8 @@ TEST_F(StoreTest, ReadsBackALargeBatch) {
 }
 
 TEST_F(StoreTest, ComparesBuyersByteForByte) {
-  const std::vector<std::string> buyers{"ann", "Ann", "ann ",      "änn", "🫖", "'; DROP TABLE x; --",
-                                        "\\",  "?",   "{a,\"b\"}", "NULL"};
+  const std::vector<std::string> buyers{"ann", "Ann", "ann ", "änn", "🫖",        "'; DROP TABLE x; --",
+                                        "\\",  "\\'", "电\\", "?",   "{a,\"b\"}", "NULL"};
   for (const std::string& buyer : buyers) buy(buyer);
   commit();
   for (const std::string& buyer : buyers) {

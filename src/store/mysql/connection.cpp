@@ -101,8 +101,9 @@ class MySqlConnection final : public ServerConnection {
       fail(unavailable, "ssl-mode asks for TLS, and the server offers none");
     }
     const int64_t lock_wait = std::chrono::ceil<Seconds>(kLockWait).count();
+    // As bytes, our UTF-8 is checked once, by the utf8mb4 columns, and not by the parser as well.
     execute(
-        "SET NAMES utf8mb4, autocommit = 1, completion_type = 0, sql_mode = "
+        "SET NAMES binary, autocommit = 1, completion_type = 0, sql_mode = "
         "'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', "
         "sql_safe_updates = 0, sql_select_limit = 18446744073709551615, innodb_lock_wait_timeout = ?, "
         "lock_wait_timeout = ?",
@@ -168,10 +169,16 @@ class MySqlConnection final : public ServerConnection {
     }
   }
 
+  // The library's escaping also puts a backslash before every double quote, which costs both ends a
+  // sixth of a batch's time. These two are all that matter in our session's character set and sql_mode.
   void append_text(std::string& out, std::string_view text) override {
-    append_quoted(out, text, [&](char* into) {
-      return mysql_real_escape_string(connection_.get(), into, text.data(), text.size());
-    });
+    out += '\'';
+    if (text.contains('\'') || text.contains('\\')) {
+      for (const char c : text) out.append(c == '\'' || c == '\\' ? 2 : 1, c);
+    } else {
+      out += text;
+    }
+    out += '\'';
   }
 
   void send(const std::string& text, std::span<const Receiver> receivers) override {

@@ -124,9 +124,13 @@ class PostgresConnection final : public ServerConnection {
   }
 
   void append_text(std::string& out, std::string_view text) override {
+    const size_t start = out.size() + 1;
     int error = 0;
-    append_quoted(out, text, [&](char* into) {
-      return PQescapeStringConn(connection_.get(), into, text.data(), text.size(), &error);
+    out.resize_and_overwrite(start + (2 * text.size()) + 1, [&](char* buffer, size_t /*capacity*/) {
+      const size_t end =
+          start + PQescapeStringConn(connection_.get(), buffer + start, text.data(), text.size(), &error);
+      buffer[start - 1] = buffer[end] = '\'';
+      return end + 1;
     });
     if (error != 0 || text.contains('\0')) fail(damaged, "a text is not UTF-8, or holds a NUL");
   }
