@@ -14,6 +14,11 @@ def ports_of(service):
     return [port for node in service.nodes for port in (node.buyer_port, node.admin_port)]
 
 
+def asset_named_by_the_page(port, service):
+    page = port.call("GET", f"/s/{service.sale().id}" if port.name == "buyer" else "/").expect(200)
+    return re.search(r'/assets/[^"]+', page.body)[0]
+
+
 def test_both_ports_serve_the_repositorys_file(service):
     for port in ports_of(service):
         assert port.call("GET", "/openapi.json").expect(200).raw == OPENAPI_FILE.read_bytes()
@@ -40,7 +45,7 @@ def test_the_time_is_utc_and_never_cached(service):
 
 @pytest.mark.parametrize("operation", OPERATIONS, ids=lambda each: f"{each.method} {each.path}")
 def test_a_route_is_on_its_own_port_and_asks_for_its_own_token(service, operation):
-    target = re.sub(r"\{(id|signature)\}", "0" * 26, operation.path.replace("{sale}", service.sale().id))
+    target = re.sub(r"\{\w+\}", "0" * 26, operation.path.replace("{sale}", service.sale().id))
     node = service.next_node()
     tokens = {"buyer": token_for("ann"), "admin": service.admin_token}
     for port, other in (node.buyer_port, "admin"), (node.admin_port, "buyer"):
@@ -49,8 +54,10 @@ def test_a_route_is_on_its_own_port_and_asks_for_its_own_token(service, operatio
         elif operation.needs_token:
             port.call(operation.method, target).expect(401, "unauthorized")
             port.call(operation.method, target, token=tokens[other]).expect(401, "unauthorized")
+        elif operation.path.startswith("/assets/"):
+            assert port.call("GET", asset_named_by_the_page(port, service)).status == 200
         else:
-            port.call(operation.method, target).expect(200)
+            port.call(operation.method, target).expect(200 if operation.method == "GET" else 403)
 
 
 def test_an_unknown_route_is_a_problem(service):

@@ -1,5 +1,6 @@
 """Two HTTP clients: an ordinary one, and one that sends bytes as given. Both check every reply."""
 
+import gzip
 import http.client
 import json
 import socket
@@ -17,7 +18,7 @@ class Reply:
 
     def __init__(self, status, headers, raw):
         self.status, self.headers, self.raw = status, headers, raw
-        text = raw.decode()
+        text = (gzip.decompress(raw) if headers["Content-Encoding"] == "gzip" else raw).decode()
         self.body = json.loads(text) if text and "json" in headers.get_content_type() else text
         self.code = self.body.get("code") if isinstance(self.body, dict) else None
 

@@ -39,8 +39,12 @@ class Operation:
     needs_token: bool
     responses: dict
 
+    @property
+    def is_page(self):
+        return self.path == "/s/{sale}"
+
     def matches(self, port, method, path):
-        pattern = re.sub(r"\{\w+\}", "[^/]+", self.path)
+        pattern = re.sub(r"\{\w+\}", "[^/]+", self.path) + ("/?" if self.is_page else "")
         return port in self.ports and method == self.method and re.fullmatch(pattern, path)
 
 
@@ -80,7 +84,7 @@ def check_reply(port, method, target, reply, hand_made=False):
     assert media_type in response["content"], f"{what}: {media_type} is not documented"
     for fault in Draft202012Validator(response["content"][media_type]["schema"]).iter_errors(reply.body):
         raise AssertionError(f"{what}: at {list(fault.absolute_path)}, {fault.message[:300]}")
-    if reply.status >= 400:
+    if media_type == "application/problem+json":
         assert reply["status"] == reply.status, f"{what}: the body has another status"
         for code, field in _FIELD_OF_CODE.items():
             assert (field in reply.body) == (reply.code == code), f"{what}: {field} goes with {code}"
