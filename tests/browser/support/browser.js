@@ -1,0 +1,80 @@
+// Real Chromium, one for all the tests of a file.
+import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+
+import axe from 'axe-core';
+import { chromium } from 'playwright-core';
+
+import { PATIENCE_MS } from './timing.js';
+
+export const PHONE = { width: 360, height: 740 };
+export const DESKTOP = { width: 1280, height: 800 };
+
+/** A name for 127.0.0.1 that, unlike the address, is not a secure context. */
+export const INSECURE_HOST = 'shop.test';
+
+// Chromium reports each refused or dropped request as a console error, though the page handles it.
+const NETWORK_NOISE = /^Failed to load resource/;
+
+let launched;
+
+function launch() {
+  const executablePath = process.env.PATH.split(delimiter)
+    .flatMap((folder) => ['chromium', 'chromium-browser'].map((name) => join(folder, name)))
+    .find(existsSync);
+  assert.ok(executablePath, 'chromium is not on PATH');
+  // No name resolves but ours, so nothing can leave the machine.
+  const hosts = `MAP ${INSECURE_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`;
+  const args = ['--disable-gpu', '--disable-quic', '--no-proxy-server', `--host-resolver-rules=${hosts}`];
+  return chromium.launch({ executablePath, args });
+}
+
+/** Call it in the `after` of a `describe`; Node 18 does not run a top-level `after` while Chromium lives. */
+export async function closeBrowser() {
+  const browser = await launched;
+  launched = undefined;
+  await browser?.close();
+}
+
+/**
+ * A browser profile of its own, closed when test `t` ends. The test fails if any of its tabs threw, logged an
+ * error or broke its CSP, except for messages that match `tolerate`. Other options are Playwright's.
+ * A hook that fails skips the later ones, so give `t.after` the test's servers before calling this.
+ */
+export async function newContext(t, { tolerate, ...options } = {}) {
+  const browser = await (launched ??= launch());
+  const defaults = { viewport: DESKTOP, locale: 'en-US', timezoneId: 'UTC', reducedMotion: 'reduce' };
+  const context = await browser.newContext({ ...defaults, ...options });
+  context.setDefaultTimeout(PATIENCE_MS);
+
+  const faults = [];
+  context.on('weberror', (thrown) => faults.push(String(thrown.error().stack ?? thrown.error())));
+  context.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
+  await context.addInitScript(() =>
+    addEventListener('securitypolicyviolation', (event) =>
+      console.error(`CSP violation: ${event.violatedDirective} ${event.blockedURI}`)));
+  t.after(async () => {
+    const unexpected = faults.filter((fault) => !NETWORK_NOISE.test(fault) && !tolerate?.test(fault));
+    await context.close();
+    assert.deepEqual(unexpected, []);
+  });
+  return context;
+}
+
+/** The first tab of a `newContext`. `page.context().newPage()` opens another. */
+export async function newPage(t, options) {
+  return (await newContext(t, options)).newPage();
+}
+
+/** Fails if axe finds any violation in the page as it stands. */
+export async function assertAccessible(page) {
+  if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source);
+  const violations = await page.evaluate(async () => {
+    // Preloading would fetch the style sheets again, which a strict CSP may forbid.
+    const found = await window.axe.run({ preload: false, iframes: false, resultTypes: ['violations'] });
+    return found.violations.flatMap(({ id, nodes }) =>
+      nodes.map((node) => `${id} at ${node.target}: ${node.failureSummary}`));
+  });
+  assert.deepEqual(violations, []);
+}

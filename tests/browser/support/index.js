@@ -1,0 +1,5 @@
+export * from './browser.js';
+export * from './node.js';
+export * from './server.js';
+export * from './timing.js';
+export * from './tokens.js';

@@ -1,0 +1,25 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
+
+/**
+ * Serves HTTP on a free loopback port, to stand in for a shop, a CDN or a provider.
+ * `answer({method, url, headers, body})` returns `{status, headers, body}`, each optional; `url` is a URL.
+ */
+export async function startServer(answer) {
+  const server = createServer(async (request, response) => {
+    const { method, headers } = request;
+    const url = new URL(request.url, `http://${headers.host}`);
+    const reply = (await answer({ method, url, headers, body: await text(request) })) ?? {};
+    response.writeHead(reply.status ?? 200, reply.headers).end(reply.body);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return {
+    url: `http://127.0.0.1:${server.address().port}`,
+    async stop() {
+      const closed = once(server.close(), 'close');
+      server.closeAllConnections();
+      await closed;
+    },
+  };
+}
