@@ -1,22 +1,17 @@
 """One nginx worker, as Doorbuster has one HTTP thread. On 2 cores a second worker gained nothing."""
 
-import os
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from scratch_servers import HOST, Redis, Server, find_program, free_port
-
-from ..doorbuster import get_status
+from scratch_servers import HOST, Nginx, Redis
 
 HERE = Path(__file__).parent
 MODULES = Path("/usr/lib/nginx/modules")
 
 
-class Nginx(Server):
+class Baseline(Nginx):
     def __init__(self, site: str, blanks: dict[str, str], modules: Sequence[str] = ()) -> None:
-        super().__init__("nginx")
-        self.port = free_port()
+        super().__init__()
         self._site = site
         self._blanks = {"address": f"{HOST}:{self.port}", **blanks}
         self._modules = modules
@@ -28,30 +23,22 @@ class Nginx(Server):
         (self.folder / "site.conf").write_text(site)
         (self.folder / "modules.conf").write_text(
             "".join(f"load_module {MODULES / module};\n" for module in self._modules))
-        shutil.copy(HERE / "nginx.conf", self.folder)
-
-    def command(self) -> list[str]:
-        # Root's worker would become nobody, who cannot reach Redis's socket.
-        user = ["-g", "user root;"] if os.geteuid() == 0 else []
-        return [find_program("nginx", "nginx"), "-p", str(self.folder), "-c", "nginx.conf", *user]
-
-    def is_ready(self) -> bool:
-        return get_status(self.port, "/") is not None
+        self.configure((HERE / "nginx.conf").read_text())
 
 
-def fixed_reply(status: int, body: bytes) -> Nginx:
+def fixed_reply(status: int, body: bytes) -> Baseline:
     """Answers every request with this status and body."""
     quoted = body.decode().replace("\\", "\\\\").replace("'", "\\'")
-    return Nginx("fixed_reply.conf", {"status": str(status), "body": quoted})
+    return Baseline("fixed_reply.conf", {"status": str(status), "body": quoted})
 
 
-def redis_shop(redis: Redis, stock: int, over_tcp: bool = False) -> Nginx:
+def redis_shop(redis: Redis, stock: int, over_tcp: bool = False) -> Baseline:
     """Sells this stock out of Redis, by default over its Unix socket, which is faster than loopback TCP."""
     redis.call("SET", "stock", str(stock))
     script_sha = redis.call("SCRIPT", "LOAD", (HERE / "deduct.lua").read_text())
     blanks = {"handler": str(HERE / "purchase.lua"), "script_sha": script_sha,
               "redis_address": f'"{HOST}", {redis.port}' if over_tcp else f'"unix:{redis.socket}"'}
-    return Nginx("redis_shop.conf", blanks, ["ndk_http_module.so", "ngx_http_lua_module.so"])
+    return Baseline("redis_shop.conf", blanks, ["ndk_http_module.so", "ngx_http_lua_module.so"])
 
 
 def redis_shop_orders(redis: Redis) -> int:
