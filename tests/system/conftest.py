@@ -18,7 +18,8 @@ from scratch_servers import Redis
 
 pytest.register_assert_rewrite("support")
 
-from support import REPOSITORY, Disk, Node, Program, Service, fresh_database, scratch_server  # noqa: E402
+from support import (REPOSITORY, Disk, Node, Program, Provider, Published, Service,  # noqa: E402
+                     fresh_database, scratch_server)
 
 
 def pytest_addoption(parser):
@@ -110,6 +111,19 @@ def start_service(running_service):
     """start_service(*flags, env={}) gives a service on an empty store, for this test alone."""
     with ExitStack() as services:
         yield lambda *flags, env=None: services.enter_context(running_service(flags, env))
+
+
+@pytest.fixture
+def provider():
+    """Pass `provider.env()` to a node, and it checks CAPTCHAs with this stand-in."""
+    with Provider() as stand_in:
+        yield stand_in
+
+
+@pytest.fixture
+def published(tmp_path):
+    """Pass `published.folder` as --publish-dir."""
+    return Published(tmp_path / "public")
 
 
 @pytest.fixture

@@ -43,7 +43,7 @@ class Reply:
 
 @dataclass
 class Port:
-    name: str  # "buyer" or "admin"
+    name: str  # "buyer" or "admin"; None for what the OpenAPI file does not describe
     host: str
     number: int
 
@@ -67,7 +67,8 @@ class Port:
             connection.request(method, target, body, headers)
             response = connection.getresponse()
             reply = Reply(response.status, response.headers, response.read())
-        check_reply(self.name, method, target, reply)
+        if self.name:
+            check_reply(self.name, method, target, reply)
         return reply
 
 
@@ -117,6 +118,11 @@ class Wire:
     def ask(self, method, target, headers=None, body=b"", version="1.1"):
         self.send(request_bytes(method, target, headers, body, version))
         return self.read(method, target)
+
+    def ask_at_once(self, requests):
+        """Pipelines each (method, target, headers), so that they arrive together on any machine."""
+        self.send(b"".join(request_bytes(*request) for request in requests))
+        return [self.read(method, target) for method, target, _ in requests]
 
     def ends(self):
         """Waits for whatever comes next: true if that is the end of the connection."""

@@ -9,6 +9,7 @@ import subprocess
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from .captcha import PROVIDER_SECRET
 from .client import NETWORK_ERRORS, Port
 from .service import Service
 from .shop import ADMIN_TOKEN, BUYER_SECRET
@@ -25,7 +26,8 @@ def _environment(changes):
 
 def _check_output(text):
     assert not re.search(r"Sanitizer|runtime error:", text), f"a sanitizer's report:\n{text[-8000:]}"
-    assert ADMIN_TOKEN not in text and BUYER_SECRET not in text, "a secret was printed"
+    for secret in ADMIN_TOKEN, BUYER_SECRET, PROVIDER_SECRET:
+        assert secret not in text, "a secret was printed"
 
 
 class Program:
@@ -52,6 +54,7 @@ class Node(Service):
         # Variables, so that a test's flags outrank them.
         self.env = {"DOORBUSTER_LISTEN": "127.0.0.1:0", "DOORBUSTER_ADMIN_LISTEN": "127.0.0.1:0",
                     "DOORBUSTER_DATA": self.data, "DOORBUSTER_THREADS": 2, "DOORBUSTER_BUYER_RATE": 0,
+                    "DOORBUSTER_GUEST_LIMIT": 0, "DOORBUSTER_CAPTCHA_WORK": 200,
                     "DOORBUSTER_ADMIN_TOKEN": ADMIN_TOKEN, "DOORBUSTER_BUYER_SECRET": BUYER_SECRET}
         self.env |= env or {}
         self.process = self.buyer_port = self.admin_port = None

@@ -30,7 +30,7 @@ class Service:
     def sale(self, stock=1, **fields):
         """Creates a sale that is open, unless `starts_at` is given, and waits until buyers see it."""
         sale = Sale(self, self.admin("POST", "/sales", sale_document(stock, **fields)).expect(201)["id"])
-        if "visible_from" not in fields:
+        if not fields.keys() & {"visible_from", "rehearsal"}:
             sale.await_public(lambda shown: "starts_at" in fields or shown["phase"] == "open", "the sale")
         return sale
 

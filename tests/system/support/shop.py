@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 import jwt
 
+from .captcha import solution
 from .client import NETWORK_ERRORS
 from .timing import eventually, from_now
 
@@ -61,6 +62,15 @@ class Sale:
 
     def signal(self, wait=None):
         return self.service.public("GET", _target(self.url + "/signal", wait=wait))
+
+    def page(self, **options):
+        return self.service.public("GET", f"/s/{self.id}", **options)
+
+    def guest_solution(self):
+        return solution(self.service.public("GET", self.url + "/captcha").expect(200)["challenge"])
+
+    def ask_guest(self, body=None, **options):
+        return self.service.public("POST", self.url + "/guest", body or self.guest_solution(), **options)
 
     def buyer(self, sub="ann", **claims):
         return Buyer(self, token_for(sub, **claims))
@@ -119,15 +129,29 @@ class Sale:
 
 
 class Buyer:
-    def __init__(self, sale, token):
-        self.sale, self.token = sale, token
+    def __init__(self, sale, token, captcha_pass=None):
+        self.sale, self.token, self.captcha_pass = sale, token, captcha_pass
         self._path, self._path_given_at = None, 0
 
     def call(self, method, target, body=None, **options):
         return self.sale.service.public(method, target, body, token=self.token, **options)
 
+    def ask_captcha(self):
+        return self.call("GET", self.sale.url + "/captcha")
+
+    def solution(self):
+        return solution(self.ask_captcha().expect(200)["challenge"])
+
+    def ask_pass(self, body=None):
+        """Keeps a pass that is given, and shows it from then on."""
+        reply = self.call("POST", self.sale.url + "/pass", self.solution() if body is None else body)
+        if reply.status == 200:
+            self.captcha_pass = reply["pass"]
+        return reply
+
     def ask_path(self, wait=None):
-        reply = self.call("POST", _target(self.sale.url + "/path", wait=wait))
+        headers = self.captcha_pass and {"Doorbuster-Pass": self.captcha_pass}
+        reply = self.call("POST", _target(self.sale.url + "/path", wait=wait), headers=headers)
         if reply.status == 200:
             self._path, self._path_given_at = reply["path"], time.monotonic()
         return reply

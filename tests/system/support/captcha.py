@@ -1,0 +1,80 @@
+"""Solves ALTCHA as a page does, and stands in for the other providers."""
+
+import base64
+import hashlib
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qsl
+
+from .timing import PATIENCE_SECONDS
+
+PROVIDER_SECRET = "system-test-captcha-secret-0123456789abcdef"
+
+
+def solution(puzzle, **changes):
+    """The body that answers an ALTCHA challenge, with these changes to its payload."""
+    number = next(n for n in range(puzzle["maxnumber"] + 1)
+                  if hashlib.sha256(f"{puzzle['salt']}{n}".encode()).hexdigest() == puzzle["challenge"])
+    payload = {name: puzzle[name] for name in ("algorithm", "challenge", "salt", "signature")}
+    return {"altcha": base64.b64encode(json.dumps(payload | {"number": number} | changes).encode()).decode()}
+
+
+class _Siteverify(BaseHTTPRequestHandler):
+    def do_POST(self):
+        form = dict(parse_qsl(self.rfile.read(int(self.headers["Content-Length"])).decode()))
+        reply = self.server.answer(form | {"content_type": self.headers.get_content_type()})
+        if reply is not None:
+            status, body = reply
+            self.send_response(status)
+            self.send_header("Content-Length", len(body))
+            self.end_headers()
+            self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
+
+
+class Provider(ThreadingHTTPServer):
+    """A siteverify. It accepts each response that begins with "human" once, and fails on one in FAULTS."""
+
+    FAULTS = {
+        "hangs up": None,
+        "fails": (500, b'{"success": true}'),
+        "talks nonsense": (200, b"<h1>Back soon</h1>"),
+        "rejects our secret": (200, b'{"success": false, "error-codes": ["invalid-input-secret"]}'),
+    }
+    request_queue_size = 128
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Siteverify)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.forms = []
+        self._closing = threading.Event()
+
+    def env(self, name="turnstile"):
+        return {"DOORBUSTER_CAPTCHA_PROVIDER": name, "DOORBUSTER_CAPTCHA_SITE_KEY": "site-key",
+                "DOORBUSTER_CAPTCHA_SECRET": PROVIDER_SECRET, "DOORBUSTER_CAPTCHA_VERIFY_URL": self.url}
+
+    def answer(self, form):
+        """The response "stalls" is never answered."""
+        response = form["response"]
+        is_new = all(response != earlier["response"] for earlier in self.forms)
+        self.forms.append(form)
+        if response == "stalls":
+            self._closing.wait(PATIENCE_SECONDS)
+            return None
+        if response in self.FAULTS:
+            return self.FAULTS[response]
+        if is_new and response.startswith("human"):
+            return 200, b'{"success": true, "hostname": "shop.example"}'
+        return 200, b'{"success": false, "error-codes": ["invalid-input-response"]}'
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
+        return self
+
+    def __exit__(self, *error):
+        self._closing.set()
+        self.shutdown()
+        self.server_close()
