@@ -7,12 +7,15 @@
 
 from .database import Database, SqlError
 from .mysql import MariaDb, MySql
+from .nginx import DeployedNginx, Nginx
 from .postgres import Postgres
+from .rabbitmq import RabbitMq
 from .redis import Redis
 from .redis_cluster import RedisCluster
-from .server import HOST, Server, ServerError, find_program, free_port, scratch_root
+from .server import HOST, Server, ServerError, find_program, free_port, reserve_port, scratch_root
 
 __all__ = [
-    "HOST", "Database", "MariaDb", "MySql", "Postgres", "Redis", "RedisCluster", "Server", "ServerError",
-    "SqlError", "find_program", "free_port", "scratch_root",
+    "HOST", "Database", "DeployedNginx", "MariaDb", "MySql", "Nginx", "Postgres", "RabbitMq", "Redis",
+    "RedisCluster", "Server", "ServerError", "SqlError", "find_program", "free_port", "reserve_port",
+    "scratch_root",
 ]

@@ -1,12 +1,11 @@
 """What the SQL servers have in common."""
 
 import shutil
-import socket
 import subprocess
 from abc import abstractmethod
 from collections.abc import Sequence
 
-from .server import HOST, Server
+from .server import Server, reserve_port
 
 SQL_TIMEOUT_SECONDS = 120
 
@@ -26,10 +25,7 @@ class Database(Server):
     def __init__(self, name: str, options: Sequence[str], user: str | None = None) -> None:
         super().__init__(name, user)
         self.options = list(options)
-        # Bound but never listening, this keeps other processes off the port while the server is down.
-        self._reservation = socket.socket()
-        self._reservation.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        self._reservation.bind((HOST, 0))
+        self._reservation = reserve_port()
         self.port: int = self._reservation.getsockname()[1]
 
     @abstractmethod

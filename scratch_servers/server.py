@@ -35,6 +35,14 @@ def free_port() -> int:
             return port
 
 
+def reserve_port() -> socket.socket:
+    """Bound but never listening, this keeps other processes off the port while its server is down."""
+    reservation = socket.socket()
+    reservation.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    reservation.bind((HOST, 0))
+    return reservation
+
+
 def find_program(name: str, package: str) -> str:
     """Looks in /usr/sbin too, which is not on a normal user's PATH."""
     found = shutil.which(name) or shutil.which(name, path="/usr/sbin")

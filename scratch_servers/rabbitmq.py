@@ -1,0 +1,54 @@
+"""A scratch RabbitMQ broker."""
+
+import socket
+from pathlib import Path
+
+from .server import HOST, Server, ServerError, reserve_port
+
+# The one in /usr/sbin is a wrapper that insists on the system's user and folders.
+PROGRAM = Path("/usr/lib/rabbitmq/bin/rabbitmq-server")
+
+
+class RabbitMq(Server):
+    """One node without plugins. Its durable queues outlive `kill`."""
+
+    user_name, password = "shop", "scratch-password"
+
+    def __init__(self) -> None:
+        if not PROGRAM.exists():
+            raise ServerError("RabbitMQ is not installed (Debian package rabbitmq-server)")
+        super().__init__("rabbitmq")
+        self._reservations = [reserve_port() for _ in range(3)]
+        self.port, erlang_port, port_mapper = (each.getsockname()[1] for each in self._reservations)
+        self.url = f"amqp://{self.user_name}:{self.password}@{HOST}:{self.port}"
+        self.environment |= {
+            "HOME": str(self.folder), "ERL_EPMD_ADDRESS": HOST, "ERL_EPMD_PORT": str(port_mapper),
+            "RABBITMQ_NODENAME": "scratch@localhost", "RABBITMQ_DIST_PORT": str(erlang_port),
+            "RABBITMQ_CONF_ENV_FILE": str(self.folder / "no-environment"),
+            "RABBITMQ_CONFIG_FILE": str(self.folder / "rabbitmq.conf"),
+            "RABBITMQ_ADVANCED_CONFIG_FILE": str(self.folder / "no-advanced.config"),
+            "RABBITMQ_ENABLED_PLUGINS_FILE": str(self.folder / "no-plugins"),
+            "RABBITMQ_MNESIA_BASE": str(self.folder / "data"),
+            "RABBITMQ_LOG_BASE": str(self.folder), "RABBITMQ_LOGS": "-",
+            "RUNNING_UNDER_SYSTEMD": "true",  # the script then becomes the broker, so `kill` waits for that
+            # One scheduler that does not spin while it waits: the tests have few cores.
+            "RABBITMQ_SERVER_ADDITIONAL_ERL_ARGS": "+S 1 +sbwt none +sbwtdcpu none +sbwtdio none",
+        }
+
+    def prepare(self) -> None:
+        (self.folder / "rabbitmq.conf").write_text(
+            f"listeners.tcp.1 = {HOST}:{self.port}\ndistribution.listener.interface = {HOST}\n"
+            f"default_user = {self.user_name}\ndefault_pass = {self.password}\n")
+
+    def command(self) -> list[str]:
+        # Left to itself, Erlang starts its port mapper as a daemon, which would outlive the broker.
+        return ["sh", "-c", f"epmd & exec {PROGRAM}"]
+
+    def is_ready(self) -> bool:
+        with socket.socket() as probe:
+            return probe.connect_ex((HOST, self.port)) == 0
+
+    def close(self) -> None:
+        super().close()
+        for reservation in self._reservations:
+            reservation.close()
