@@ -1,0 +1,26 @@
+/** @param {string} selector @param {ParentNode} root */
+export const find = (selector, root = document) => /** @type {HTMLElement} */ (root.querySelector(selector));
+
+/** A new element from a template. @param {string} selector */
+export function stamp(selector) {
+  const { content } = /** @type {HTMLTemplateElement} */ (find(selector));
+  return find('*', document.importNode(content, true));
+}
+
+/** Only what changed, or a screen reader repeats it. @param {Element} element @param {string} words */
+export function write(element, words) {
+  if (element.textContent !== words) element.textContent = words;
+}
+
+/** @param {unknown} url @returns {url is string} */
+export const isWebUrl = (url) => /^https?:\/\//i.test(`${url}`);
+
+/** Shows a link or an image if it has a URL. @param {HTMLElement} element @param {string | false} [url] */
+export function point(element, url) {
+  const name = element.tagName === 'A' ? 'href' : 'src';
+  const safe = isWebUrl(url) ? url : null;
+  if (element.getAttribute(name) === safe) return;
+  element.hidden = !safe;
+  if (safe) element.setAttribute(name, safe);
+  else element.removeAttribute(name);
+}

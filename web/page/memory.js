@@ -1,0 +1,34 @@
+/** @import {Store} from './types.js' */
+
+/** What a sale keeps across reloads and tabs. Without storage it lasts as long as this object. */
+export class Memory {
+  #storage;
+  #unsaved = new Map();
+
+  /** @param {string} sale @param {Store} [storage] */
+  constructor(sale, storage) {
+    this.prefix = `doorbuster:${sale}:`;
+    this.#storage = () => storage ?? localStorage;
+  }
+
+  /** @param {string} name */
+  get(name) {
+    if (this.#unsaved.has(name)) return this.#unsaved.get(name);
+    try {
+      return JSON.parse(this.#storage().getItem(this.prefix + name) ?? '');
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** @param {string} name @param {unknown} [value] none forgets it */
+  set(name, value) {
+    try {
+      if (value) this.#storage().setItem(this.prefix + name, JSON.stringify(value));
+      else this.#storage().removeItem(this.prefix + name);
+      this.#unsaved.delete(name);
+    } catch {
+      this.#unsaved.set(name, value);
+    }
+  }
+}

@@ -1,0 +1,62 @@
+/** @import {Context, Sale} from './types.js' */
+import { problemOf } from './api.js';
+import { jitter } from './clock.js';
+
+const background = true;
+
+/**
+ * Follows a sale until it ends, on the API or in its published files.
+ * @param {Context} context @param {(sale: Sale | null) => void} show
+ */
+export async function watch(context, show) {
+  const read = context.options.published ? publishedReader(context) : liveReader(context);
+  for (;;) {
+    const sale = await read().catch((error) => problemOf(error) && null);
+    show(sale);
+    if (sale?.phase === 'ended') return;
+    await context.clock.sleep(pauseAfter(sale, context));
+  }
+}
+
+/** @param {Sale | null} sale @param {Context} context */
+function pauseAfter(sale, { clock, options }) {
+  if (!sale) return jitter(10_000);
+  if (sale.phase !== 'scheduled') return jitter(3000);
+  if (!options.published) return jitter(100);
+  return Math.min(jitter(5000), Math.max(Date.parse(sale.starts_at) - clock.now(), 0) + jitter(600));
+}
+
+/** @param {Context} context @returns {() => Promise<Sale>} */
+function liveReader(context) {
+  const { api, route } = context;
+  let timed = 0;
+  return async () => {
+    const { sale } = context.state;
+    if (sale?.phase === 'scheduled') {
+      const { phase } = await api.call('GET', `${route}/signal`, { wait: 25, background });
+      if (phase !== 'scheduled') return { ...sale, phase };
+    }
+    // A jump of the device's clock, either way, also looks like a minute gone by.
+    const timing = Math.abs(Date.now() - timed) > 60_000 && api.call('GET', '/v1/time', { background });
+    if (timing) timed = Date.now();
+    return (await Promise.all([api.call('GET', route, { cache: 'no-cache', background }), timing]))[0];
+  };
+}
+
+/** @param {Context} context @returns {() => Promise<Sale>} */
+function publishedReader({ api, options }) {
+  const folder = `${options.published}/s/${options.sale}`;
+  /** @type {Sale} */
+  let sale;
+  let terms = '';
+  return async () => {
+    const state = await api.call('GET', `${folder}/state.json`, { dated: true, background });
+    if (state.terms !== terms) {
+      sale = await api.call('GET', `${folder}/sale.json?terms=${state.terms}`, { background });
+      terms = state.terms;
+    }
+    const statuses = new Map(Object.entries(state.items));
+    const items = sale.items.map((item) => ({ ...item, status: statuses.get(item.sku) ?? 'available' }));
+    return { ...sale, phase: state.phase, items };
+  };
+}
