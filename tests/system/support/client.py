@@ -6,6 +6,7 @@ import json
 import socket
 from contextlib import closing
 from dataclasses import dataclass
+from urllib.parse import urlencode
 
 from .openapi import check_reply
 from .timing import PATIENCE_SECONDS
@@ -70,6 +71,11 @@ class Port:
         if self.name:
             check_reply(self.name, method, target, reply)
         return reply
+
+
+def with_query(path, **query):
+    given = {name: value for name, value in query.items() if value is not None}
+    return f"{path}?{urlencode(given)}" if given else path
 
 
 def request_bytes(method, target, headers=None, body=b"", version="1.1"):

@@ -50,7 +50,7 @@ class Operation:
 
 OPERATIONS = [
     Operation(method.upper(), path, ("buyer", "admin") if spec["tags"] == ["both"] else tuple(spec["tags"]),
-              bool(spec["security"]), _strict(spec["responses"]))
+              bool(spec["security"]) and all(spec["security"]), _strict(spec["responses"]))
     for path, methods in _DOCUMENT["paths"].items()
     for method, spec in methods.items() if method not in ("parameters", "servers")]
 

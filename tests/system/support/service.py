@@ -5,7 +5,7 @@ import itertools
 from prometheus_client.parser import text_string_to_metric_families
 
 from .shop import ADMIN_TOKEN, Sale, sale_document
-from .timing import eventually, together
+from .timing import eventually, from_now, together
 
 
 class Service:
@@ -33,6 +33,10 @@ class Service:
         if not fields.keys() & {"visible_from", "rehearsal"}:
             sale.await_public(lambda shown: "starts_at" in fields or shown["phase"] == "open", "the sale")
         return sale
+
+    def draw_sale(self, stock=1, **fields):
+        """Creates a sale whose draw is taking entries."""
+        return self.sale(stock, **{"mode": "draw", "starts_at": from_now(3600)} | fields)
 
     def metric_families(self):
         reply = self.next_node().admin_port.call("GET", "/metrics", token=self.admin_token).expect(200)
