@@ -1,0 +1,97 @@
+// The admin API.
+import { savedToken } from './preferences.js';
+
+/** Longer than the server waits for a query, so that its own answer comes first. */
+const TIMEOUT_MS = 35_000;
+
+/** A refusal, or `unreachable` when no answer came. */
+export class ApiError extends Error {
+  /** @param {{code: string, detail?: string, field?: string}} problem */
+  constructor({ code, detail = '', field }) {
+    super(detail);
+    this.code = code;
+    this.field = field;
+  }
+}
+
+/** Fires `refused` when the server no longer takes the token. */
+export const tokenEvents = new EventTarget();
+
+/**
+ * @typedef {object} Options
+ * @property {Record<string, string | number | boolean | null | undefined>} [query] Empty ones are left out.
+ * @property {unknown} [body]
+ * @property {string} [key] The Idempotency-Key.
+ * @property {boolean} [patient] For audits and purges, which may take minutes.
+ * @property {(text: string) => unknown} [parse]
+ */
+
+/**
+ * Encodes what is put into it: path`/orders/${id}`.
+ * @param {TemplateStringsArray} parts
+ * @param {string[]} values
+ */
+export const path = (parts, ...values) => String.raw(parts, ...values.map(encodeURIComponent));
+
+/** @param {string} method @param {string} route @param {Options} options */
+async function exchange(method, route, { query = {}, body, key, patient }) {
+  const search = Object.entries(query)
+    .flatMap(([name, value]) => (value ? `${name}=${encodeURIComponent(value)}` : []))
+    .join('&');
+  try {
+    const reply = await fetch(`/admin/v1${route}${search && '?'}${search}`, {
+      method,
+      headers: {
+        Authorization: `Bearer ${savedToken.get()}`,
+        ...(body ? { 'Content-Type': 'application/json' } : {}),
+        ...(key && { 'Idempotency-Key': key }),
+      },
+      body: JSON.stringify(body),
+      signal: patient ? undefined : AbortSignal.timeout(TIMEOUT_MS),
+    });
+    const isJson = reply.headers.get('Content-Type')?.includes('json');
+    if (isJson) return { status: reply.status, text: await reply.text() };
+  } catch {
+    // To the operator, a dropped connection is the same as a proxy's error page.
+  }
+  throw new ApiError({ code: 'unreachable' });
+}
+
+/**
+ * @param {'GET' | 'POST' | 'PATCH' | 'DELETE'} method
+ * @param {string} route Under /admin/v1.
+ * @param {Options} [options]
+ * @returns {Promise<any>}
+ */
+export async function api(method, route, options = {}) {
+  const { status, text } = await exchange(method, route, options);
+  if (status === 401) tokenEvents.dispatchEvent(new Event('refused'));
+  if (status >= 400) throw new ApiError({ code: 'unreachable', ...JSON.parse(text) });
+  return (options.parse ?? JSON.parse)(text);
+}
+
+/**
+ * Each page of a route that has `after` and `next`.
+ * @param {string} route
+ * @param {Options['query']} query
+ * @param {string | null} [after]
+ */
+export async function* pages(route, query, after) {
+  do {
+    const page = await api('GET', route, { query: { ...query, after } });
+    after = page.next;
+    yield page;
+  } while (after);
+}
+
+/**
+ * Lets a mistake of the console's own go on to the browser's log.
+ * @param {unknown} error
+ */
+export function asApiError(error) {
+  if (error instanceof ApiError) return error;
+  throw error;
+}
+
+/** `crypto.randomUUID` is missing on plain HTTP, which is how a private admin port is often reached. */
+export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join('-');

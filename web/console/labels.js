@@ -1,0 +1,85 @@
+// Names for the server's states. One that the console does not know yet is shown as it is spelt.
+import { h } from './dom.js';
+import { t } from './i18n.js';
+import { badge, code } from './widgets.js';
+
+/** @import {Sale, Stock} from './types.js' */
+/** @typedef {Record<string, [label: string, tone: import('./widgets.js').Tone]>} States */
+
+/** @type {States} */
+const STAGES = {
+  scheduled: [t('Scheduled'), 'info'],
+  open: [t('Open'), 'good'],
+  paused: [t('Paused'), 'warn'],
+  ended: [t('Ended'), 'plain'],
+  settled: [t('Settled'), 'plain'],
+  purged: [t('Purged'), 'plain'],
+};
+
+/**
+ * Of an order.
+ * @type {States}
+ */
+export const STATUSES = {
+  reserved: [t('Reserved'), 'info'],
+  paid: [t('Paid'), 'good'],
+  refunded: [t('Refunded'), 'plain'],
+  cancelled: [t('Cancelled'), 'plain'],
+  expired: [t('Expired'), 'plain'],
+};
+
+/**
+ * Of a payment.
+ * @type {States}
+ */
+const OUTCOMES = { paid: STATUSES.paid, refunded: STATUSES.refunded, refund_due: [t('Refund due'), 'warn'] };
+
+/** @type {Record<string, string>} */
+const REFUND_REASONS = {
+  no_stock: t('Paid late, and the stock was gone'),
+  limit: t('Paid late, and the buyer was at their limit'),
+  settled: t('Paid after the sale was settled'),
+  cancelled: t('Paid after the order was cancelled'),
+  duplicate: t('Paid twice'),
+};
+
+/** @param {States} states @param {string} state */
+const stateBadge = (states, state) => badge(...states[state] ?? [state, 'plain']);
+
+/**
+ * The phase, with the two steps that follow the end.
+ * @param {Sale} sale
+ */
+export const stageOf = (sale) => (sale.purged_at && 'purged') || (sale.settled_at && 'settled') || sale.phase;
+
+/** @param {Sale} sale */
+export const saleBadges = (sale) => h('span', { class: 'badges' },
+  stateBadge(STAGES, stageOf(sale)), sale.rehearsal && badge(t('Rehearsal'), 'plain'));
+
+/** @param {string} status */
+export const statusBadge = (status) => stateBadge(STATUSES, status);
+
+/** @param {string} outcome */
+export const outcomeBadge = (outcome) => stateBadge(OUTCOMES, outcome);
+
+export const refundReason = (reason = '') => REFUND_REASONS[reason] ?? reason;
+
+/** @param {string} id */
+export const saleLink = (id) => h('a', { href: `#/sales/${id}` }, code(id));
+
+/** @param {string} buyer */
+export const buyerLink = (buyer) =>
+  h('a', { href: `#/orders?buyer=${encodeURIComponent(buyer)}` }, code(buyer));
+
+/** @type {Record<keyof Stock, string>} */
+export const STOCK_LABELS = { available: t('Available'), held: t('Held'), sold: t('Sold') };
+
+/** @type {Record<import('./sheet-layout.js').Column, string>} */
+export const ITEM_LABELS = {
+  sku: t('SKU'),
+  title: t('Title'),
+  price: t('Price'),
+  list_price: t('List price'),
+  stock: t('Stock'),
+  metadata: t('Metadata'),
+};

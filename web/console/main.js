@@ -1,0 +1,81 @@
+// Signs the operator in, and keeps the console up for as long as the token is good.
+import { ApiError, asApiError, tokenEvents } from './api.js';
+import { h } from './dom.js';
+import { field, textInput } from './fields.js';
+import { closeDialogs, form } from './form.js';
+import { refreshHealth } from './health.js';
+import { language, t } from './i18n.js';
+import { savedToken } from './preferences.js';
+import { brand, languageButton, shell } from './shell.js';
+import { muted, refusal } from './widgets.js';
+
+let session = new AbortController();
+
+/** @param {string} token */
+async function signIn(token) {
+  // Nothing else can be sent in a header, and the browser's error for that would blame the network.
+  if (!/^[ -~]+$/.test(token)) throw new ApiError({ code: 'unauthorized' });
+  savedToken.set(token);
+  await refreshHealth();
+  session.abort();
+  session = new AbortController();
+  const { signal } = session;
+  tokenEvents.addEventListener('refused', () => signOut(new ApiError({ code: 'unauthorized' })), { signal });
+  document.body.replaceChildren(...shell(signal, signOut));
+}
+
+/** @param {ApiError} [cause] */
+function signOut(cause) {
+  savedToken.set(null);
+  showSignIn(cause);
+}
+
+/** @param {ApiError} [cause] */
+function showSignIn(cause) {
+  session.abort();
+  closeDialogs();
+  const token = textInput({ type: 'password', autocomplete: 'current-password' });
+  const hint = t('The admin token, or the support token to look without changing anything.');
+  document.title = `${t('Sign in')} · Doorbuster`;
+  document.body.replaceChildren(h('main', { class: 'sign-in' }, h('div', { class: 'card' },
+    h('div', { class: 'page-heading' }, brand(), languageButton()),
+    h('h1', {}, t('Sign in')),
+    cause && h('div', { role: 'alert' }, refusal(cause)),
+    form({
+      content: field(t('Token'), token, { hint }),
+      action: t('Sign in'),
+      submit: () => signIn(token.value.trim()),
+    }),
+    muted(t('It is kept in this tab only, until you close it.')))));
+  token.focus();
+}
+
+/** Takes a token out of the address, where it must not stay. */
+function takeTokenFromAddress() {
+  const [, encoded] = /^#token=(.*)/.exec(location.hash) ?? [];
+  if (encoded === undefined) return null;
+  history.replaceState(null, '', location.pathname);
+  // A plus is part of a base64 token, not a space.
+  return new URLSearchParams(`token=${encoded.replaceAll('+', '%2B')}`).get('token');
+}
+
+/** @param {string | null} token */
+async function resume(token) {
+  if (!token) return showSignIn();
+  try {
+    await signIn(token);
+  } catch (error) {
+    const cause = asApiError(error);
+    // While the server is merely away, the token is kept for the next reload.
+    (cause.code === 'unauthorized' ? signOut : showSignIn)(cause);
+  }
+}
+
+document.documentElement.lang = language;
+addEventListener('hashchange', (event) => {
+  const token = takeTokenFromAddress();
+  if (token === null) return;
+  event.stopImmediatePropagation();
+  resume(token);
+});
+resume(takeTokenFromAddress() ?? savedToken.get());

@@ -1,0 +1,122 @@
+// Creating, copying and changing a sale.
+import { api, ApiError, asApiError, path } from './api.js';
+import { h } from './dom.js';
+import { complain, focusComplaint } from './fields.js';
+import { ask, form } from './form.js';
+import { canWrite, serverTime } from './health.js';
+import { t } from './i18n.js';
+import { savedCurrency } from './preferences.js';
+import { go } from './router.js';
+import { saleForm } from './sale-form.js';
+import { TERMS } from './sale-terms.js';
+import { parseExactJson } from './texts.js';
+import { bullets, notice, pageHeading, refusalText, toast } from './widgets.js';
+
+/** @import {Visit} from './router.js' */
+/** @import {Document} from './sale-form.js' */
+/** @import {Sale} from './types.js' */
+
+/** @param {string | undefined} time */
+const isPast = (time) => Date.parse(time ?? '') <= serverTime();
+
+/** @param {string} id @returns {Promise<Sale>} */
+async function readSale(id) {
+  /** @type {Sale} */
+  const sale = await api('GET', path`/sales/${id}`, { parse: parseExactJson });
+  return { ...sale, items: sale.items.map((item) => ({ ...item, stock: item.total })) };
+}
+
+/** @param {Document} before @param {Document} after @returns {Document} */
+const differing = (before, after) => Object.fromEntries(
+  Object.entries(after).filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(before[name])));
+
+/**
+ * Only what this operator changed, so that nobody else's change is undone.
+ * @param {Document} before
+ * @param {Document} after
+ */
+function changesBetween(before, after) {
+  const changes = differing(before, after);
+  changes.items &&= after.items
+    .map((/** @type {Document} */ item, /** @type {number} */ index) =>
+      ({ sku: item.sku, ...differing(before.items[index], item) }))
+    .filter((/** @type {Document} */ item) => Object.keys(item).length > 1);
+  return changes;
+}
+
+/**
+ * Asks first if buyers will notice at once.
+ * @param {Document} body
+ * @param {string} action
+ * @param {Sale} [existing]
+ */
+function confirmed(body, action, existing) {
+  const isRunning = existing?.opened_at && !existing.ended_at;
+  const [opens, ends] = [isPast(body.starts_at), isPast(body.ends_at)];
+  if (!isRunning && !opens && !ends) return true;
+  const changed = [...TERMS, { name: 'items', label: t('Items') }].filter(({ name }) => name in body);
+  return ask({
+    title: isRunning ? t('Change a sale that is running?') : t('Open the sale at once?'),
+    content: [
+      isRunning && h('p', {}, t('These change now. Existing orders keep their terms.')),
+      isRunning && bullets(changed.map(({ label }) => label)),
+      opens && notice('warn', t('The start has passed, so the sale opens at once.')),
+      ends && notice('bad', t('The end has passed, so the sale ends at once and for good.')),
+    ],
+    action,
+    danger: ends,
+  });
+}
+
+/** @param {string} title @param {Document} values @param {Sale} [existing] */
+function formView(title, values, existing) {
+  if (!canWrite()) throw new ApiError({ code: 'forbidden' });
+  const fields = saleForm(values, existing);
+  const before = existing && fields.read();
+  const action = existing ? t('Save changes') : t('Create sale');
+
+  async function submit() {
+    const sale = fields.read();
+    if (focusComplaint(element)) return;
+    const body = before ? changesBetween(before, sale) : sale;
+    if (Object.keys(body).length) {
+      if (!(await confirmed(body, action, existing))) return;
+      try {
+        await (existing ? api('PATCH', path`/sales/${sale.id}`, { body }) : api('POST', '/sales', { body }));
+      } catch (error) {
+        const refused = asApiError(error);
+        const input = fields.inputOf(refused.code === 'sale_exists' ? 'id' : refused.field ?? '');
+        if (!input) throw error;
+        return complain(input, refusalText(refused));
+      }
+      savedCurrency.set(sale.currency);
+      toast(existing ? t('The changes were saved.') : t('The sale was created.'));
+    }
+    saved = typed();
+    go(`#/sales/${sale.id}`);
+  }
+
+  const cancel = h('a', { class: 'button', href: existing ? `#/sales/${existing.id}` : '#/' }, t('Go back'));
+  const element = form({ content: fields.content, action, submit, cancel, kind: 'sale-form' });
+  const typed = () => JSON.stringify([...element.querySelectorAll('input, select, textarea')]
+    .map((input) => /** @type {HTMLInputElement} */ (input)).map(({ value, checked }) => [value, checked]));
+  let saved = typed();
+  return { content: [pageHeading(title), element], hasChanges: () => typed() !== saved };
+}
+
+export const newSaleView = () =>
+  formView(t('New sale'), { currency: savedCurrency.get() ?? '', items: [{}] });
+
+/** @param {Visit} visit */
+export async function copySaleView({ id }) {
+  const sale = await readSale(id);
+  // With times that have passed, the copy would open as soon as it was created.
+  const times = isPast(sale.starts_at) && { starts_at: null, ends_at: null, visible_from: null };
+  return formView(t('Copy of “{title}”', { title: sale.title }), { ...sale, ...times, id: '' });
+}
+
+/** @param {Visit} visit */
+export async function editSaleView({ id }) {
+  const sale = await readSale(id);
+  return formView(t('Edit “{title}”', { title: sale.title }), sale, sale);
+}

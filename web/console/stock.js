@@ -1,0 +1,83 @@
+// A sale's items and their counts.
+import { api, newKey, path } from './api.js';
+import { h, svg } from './dom.js';
+import { field, readInput, select, textInput } from './fields.js';
+import { ask } from './form.js';
+import { formatMoney, formatNumber } from './format.js';
+import { canWrite } from './health.js';
+import { t } from './i18n.js';
+import { ITEM_LABELS, STOCK_LABELS } from './labels.js';
+import { readCount } from './numbers.js';
+import { button, code, table } from './widgets.js';
+
+/** @import {Item, ItemDocument, Sale, Stock} from './types.js' */
+/** @import {Column} from './widgets.js' */
+
+/** @type {(keyof Stock)[]} */
+export const STOCK_STATES = ['available', 'held', 'sold'];
+
+/** @param {Sale} sale @returns {Stock} */
+export function stockOf({ items }) {
+  const sum = (/** @type {keyof Stock} */ state) => items.reduce((total, item) => total + item[state], 0);
+  return { available: sum('available'), held: sum('held'), sold: sum('sold') };
+}
+
+/**
+ * It only repeats figures that stand beside it.
+ * @param {Stock} stock
+ */
+export function stockBar({ available, held, sold }) {
+  const share = (/** @type {number} */ units) => `${(100 * units) / (available + held + sold || 1)}%`;
+  return svg('svg', { class: 'stock-bar', 'aria-hidden': 'true' },
+    svg('rect', { class: 'held', height: '100%', width: share(sold + held) }),
+    svg('rect', { class: 'sold', height: '100%', width: share(sold) }));
+}
+
+/** @template Row @param {(row: Row) => Stock} stockIn @returns {Column<Row>[]} */
+export const stockColumns = (stockIn) => [
+  ...STOCK_STATES.map((state) => /** @type {Column<Row>} */ (
+    { label: STOCK_LABELS[state], kind: 'number', cell: (row) => formatNumber(stockIn(row)[state]) })),
+  { label: t('Sold and held'), kind: 'actions', cell: (row) => stockBar(stockIn(row)) },
+];
+
+/** @param {string} currency @returns {Column<ItemDocument>[]} */
+export function itemColumns(currency) {
+  const money = (/** @type {number | undefined} */ minor) =>
+    minor !== undefined && formatMoney(minor, currency);
+  return [
+    { label: ITEM_LABELS.sku, cell: (item) => code(item.sku) },
+    { label: ITEM_LABELS.title, cell: (item) => item.title },
+    { label: ITEM_LABELS.price, kind: 'number', cell: (item) => money(item.price) },
+    { label: ITEM_LABELS.list_price, kind: 'number', cell: (item) => money(item.list_price) },
+  ];
+}
+
+/** @param {Sale} sale @param {Item} item @param {(sale: Sale) => void} update */
+function changeStock(sale, { sku, title, available }, update) {
+  const direction = select([[1, t('Add units')], [-1, t('Take units away')]], 1);
+  const units = textInput({ inputmode: 'numeric', autofocus: true });
+  // One key for the dialog, so that trying again after a lost reply cannot add the units twice.
+  const key = newKey();
+  return ask({
+    title: t('Change the stock of {item}', { item: title }),
+    content: [
+      h('p', {}, t('Available now: {available}. Buyers can take added units at once.', { available })),
+      h('div', { class: 'fields' }, field(t('Change'), direction), field(t('Units'), units)),
+    ],
+    action: t('Change stock'),
+    read: () => readInput(units, (text) => Number(direction.value) * readCount(text, { min: 1 })),
+    run: (delta) => api('POST', path`/sales/${sale.id}/stock`, { key, body: { sku, delta } }).then(update),
+    done: t('The stock was changed.'),
+  });
+}
+
+/** @param {Sale} sale @param {(sale: Sale) => void} update */
+export function stockTable(sale, update) {
+  const changer = (/** @type {Item} */ item) =>
+    button(t('Change stock'), () => changeStock(sale, item, update), { kind: 'small', about: item.sku });
+  return table(t('Items'), [
+    ...itemColumns(sale.currency),
+    ...stockColumns((/** @type {Item} */ item) => item),
+    canWrite() && !sale.settled_at && { label: t('Actions'), kind: 'actions', cell: changer },
+  ], sale.items, (item) => item.sku);
+}

@@ -1,0 +1,86 @@
+// A sale's seconds, as the node reports them, made into evenly spaced points to draw.
+
+/** @import {Figure, Live, Second, Stock} from './types.js' */
+
+const KEPT_SECONDS = 3600;
+const MAX_POINTS = 240;
+const SHORTEST_SPAN = 20;
+const MARGIN = 2;
+/** The present second is still filling, and other nodes' orders are learnt late. */
+const UNSETTLED_SECONDS = 5;
+
+/** @type {Figure[]} */
+const PEAKS = ['requests', 'limited', 'queued', 'won', 'paid', 'queue_depth', 'p50_ms', 'p99_ms'];
+const IDLE = {
+  requests: 0, limited: 0, queued: 0, won: 0, paid: 0, queue_depth: 0, p50_ms: null, p99_ms: null,
+};
+const UNKNOWN_STOCK = { available: null, held: null, sold: null };
+
+/** @param {Second[]} seconds @param {Figure} figure */
+export function peak(seconds, figure) {
+  const values = seconds.flatMap((second) => second[figure] ?? []);
+  return values.length ? Math.max(...values) : null;
+}
+
+export class Timeline {
+  /** @type {Second[]} Oldest first, with gaps where nothing changed. */
+  #seconds = [];
+  node = '';
+  now = 0;
+
+  /** The `after` to ask with next. */
+  get after() {
+    return Math.max(0, this.now - UNSETTLED_SECONDS);
+  }
+
+  /** @param {Pick<Live, 'node' | 'now' | 'seconds'>} live @param {number} after What was asked for. */
+  add({ node, now, seconds }, after) {
+    const kept = this.#seconds.filter(({ second }) => second <= after);
+    this.#seconds = [...kept, ...seconds].slice(-KEPT_SECONDS);
+    this.node = node;
+    this.now = Math.floor(Date.parse(now) / 1000);
+  }
+
+  /**
+   * From just before the sale opened to now, or to the last change once it is over.
+   * @param {{opened_at: string | null, ended_at: string | null}} sale
+   */
+  wholeSale({ opened_at, ended_at }) {
+    const first = this.#seconds[0]?.second ?? this.now;
+    const opened = opened_at ? Math.floor(Date.parse(opened_at) / 1000) : this.now - 60;
+    const to = ended_at ? Math.min(this.now, (this.#seconds.at(-1)?.second ?? this.now) + MARGIN) : this.now;
+    return { from: Math.min(Math.max(first, opened) - MARGIN, to - SHORTEST_SPAN), to };
+  }
+
+  /** @param {{from: number, to: number}} span Both ends count. */
+  within({ from, to }) {
+    return this.#seconds.filter(({ second }) => second >= from && second <= to);
+  }
+
+  /**
+   * Where a point stands for several seconds, it has their peaks and their last stock: a spike is never
+   * averaged away.
+   * @param {{from: number, to: number}} span
+   * @param {Stock} present The stock throughout, if the node has seen it never change.
+   */
+  points({ from, to }, present) {
+    const step = Math.ceil((to - from + 1) / MAX_POINTS);
+    /** @type {Record<keyof Stock, number | null>} */
+    let stock = this.#seconds.length ? UNKNOWN_STOCK : present;
+    /** @type {Second[]} */
+    const points = [];
+    // Points start on multiples of the step, so that they do not shimmer as the span moves.
+    for (let second = from - (from % step), next = 0; second <= to; second += step) {
+      /** @type {Second[]} */
+      const members = [];
+      for (; this.#seconds[next]?.second < second + step; next++) {
+        const { available, held, sold } = this.#seconds[next];
+        stock = { available, held, sold };
+        if (this.#seconds[next].second >= second) members.push(this.#seconds[next]);
+      }
+      const peaks = members.length > 0 && PEAKS.map((figure) => [figure, peak(members, figure)]);
+      points.push({ second, ...IDLE, ...(peaks && Object.fromEntries(peaks)), ...stock });
+    }
+    return { points, step };
+  }
+}
