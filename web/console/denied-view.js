@@ -40,7 +40,7 @@ export const denyBuyerButton = (buyer) => canWrite() &&
   button(t('Deny this buyer'), () => deny(t('Deny {buyer}?', { buyer }), [], () => ({ buyers: [buyer] })));
 
 function denyMany() {
-  const [buyers, addresses] = [codeArea({ rows: 3 }), codeArea({ rows: 3 })];
+  const [buyers, addresses] = [codeArea({ rows: 3, autofocus: true }), codeArea({ rows: 3 })];
   const linesOf = (/** @type {HTMLTextAreaElement} */ input) =>
     input.value.split('\n').map((line) => line.trim()).filter(Boolean);
   const hint = t('One a line, such as 203.0.113.0/24. A whole campus may share one address.');

@@ -3,7 +3,7 @@ import { asApiError } from './api.js';
 import { h, patch } from './dom.js';
 import { clearComplaints, focusComplaint } from './fields.js';
 import { t } from './i18n.js';
-import { button, refusal, toast, toolbar } from './widgets.js';
+import { button, refusal, refusalText, toast, toolbar } from './widgets.js';
 
 /** @import {Content} from './dom.js' */
 
@@ -59,12 +59,19 @@ export function ask({ title, content, action, read, run, done, danger, wide }) {
   const submit = async () => {
     const answer = /** @type {T} */ (read?.());
     if (focusComplaint(dialog)) return;
-    await run?.(answer);
+    try {
+      await run?.(answer);
+    } catch (error) {
+      if (dialog.open) throw error;
+      // The operator stopped waiting, but must still hear that it failed.
+      return toast(refusalText(asApiError(error)));
+    }
     dialog.close('taken');
     if (done) toast(done);
   };
-  // The first input gets the focus, or else "Go back": a stray Enter never takes a step.
   dialog.append(h('h2', {}, title), form({ content, action, submit, cancel, danger }));
+  // Unless an input must be filled first, "Go back" gets the focus: a stray Enter never takes a step.
+  cancel.autofocus = !dialog.querySelector('[autofocus]');
   document.body.append(dialog);
   dialog.showModal();
   return new Promise((resolve) => dialog.addEventListener('close', () => {

@@ -98,6 +98,10 @@ function formView(title, values, existing) {
 
   const cancel = h('a', { class: 'button', href: existing ? `#/sales/${existing.id}` : '#/' }, t('Go back'));
   const element = form({ content: fields.content, action, submit, cancel, kind: 'sale-form' });
+  // In a table of items Enter comes naturally, and a sale created too soon cannot be given more of them.
+  element.onkeydown = (event) => {
+    if (event.key === 'Enter' && event.target instanceof HTMLInputElement) event.preventDefault();
+  };
   const typed = () => JSON.stringify([...element.querySelectorAll('input, select, textarea')]
     .map((input) => /** @type {HTMLInputElement} */ (input)).map(({ value, checked }) => [value, checked]));
   let saved = typed();

@@ -14,6 +14,9 @@ import { card } from './widgets.js';
 /** @import {Sale} from './types.js' */
 /** @typedef {Record<string, any>} Document A sale as the API takes it. An empty optional term is null. */
 
+/** ISO 4217's code for none. With it, the items are checked even while the currency is wrong. */
+const NO_CURRENCY = 'XXX';
+
 /**
  * What is wrong between terms that are each right.
  * @param {Document} sale
@@ -22,7 +25,8 @@ import { card } from './widgets.js';
  */
 function conflicts(sale, existing) {
   // A sale that was started early may end before the start that was planned.
-  const [start, end] = [existing?.opened_at ?? sale.starts_at, sale.ends_at].map(Date.parse);
+  const start = Math.min(Date.parse(sale.starts_at), Date.parse(existing?.opened_at ?? sale.starts_at));
+  const end = Date.parse(sale.ends_at);
   const jitterFills = !existing?.opened_at && start < end && start + sale.start_jitter_seconds * 1000 >= end;
   return {
     ends_at: (end <= start && 'ends_first') || (!existing && end <= serverTime() && 'ends_in_past'),
@@ -48,6 +52,7 @@ export function saleForm(values, existing) {
   /** @param {import('./sale-terms.js').Term} term */
   function readTerm({ name, optional }) {
     const { input, read } = controls[name];
+    if (input.disabled) return values[name];
     // A date that is half typed has no value, but must not pass for none.
     return optional && !input.value.trim() && !input.validity.badInput ? null : readInput(input, read);
   }
@@ -84,7 +89,7 @@ export function saleForm(values, existing) {
       for (const [name, reason] of Object.entries(conflicts(sale, existing))) {
         if (reason) complain(controls[name].input, explain({ reason }));
       }
-      return { ...sale, items: items.read(currencyOf(sale.currency ?? 'XXX')) };
+      return { ...sale, items: items.read(currencyOf(sale.currency ?? NO_CURRENCY)) };
     },
     /** @param {string} name A term's. */
     inputOf: (name) => controls[name]?.input,

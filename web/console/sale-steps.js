@@ -64,7 +64,7 @@ const STEPS = [
 /** @param {Step} step @param {Sale} sale @param {(sale: Sale) => void} update */
 function take(step, { id, title }, update) {
   const { method, route } = step;
-  const typedId = textInput();
+  const typedId = textInput({ autofocus: true });
   return ask({
     title: t(step.question, { title }),
     content: [

@@ -47,7 +47,7 @@ function findingList(tone, findings) {
 /** @param {Currency} currency @param {(items: ItemDocument[]) => void} use */
 export function importSheet(currency, use) {
   const example = `${t('SKU')}\t${t('Title')}\t${t('Price')}\t${t('Stock')}\nsize-42\tSize 42\t99\t10`;
-  const text = codeArea({ rows: 6, wrap: 'off', placeholder: example });
+  const text = codeArea({ rows: 6, wrap: 'off', placeholder: example, autofocus: true });
   const file = h('input', { type: 'file' });
   const encoding = select(ENCODINGS, 'utf-8', { disabled: true });
   const mark = select([['', t('Work it out')], ['.', t('Point: 1,234.50')], [',', t('Comma: 1.234,50')]], '');

@@ -24,7 +24,7 @@ function meaningOf(instant) {
  */
 export function timeControl({ label, hint }, saved, zone) {
   let untouched = saved;
-  const input = h('input', { type: 'datetime-local', step: 1, max: '9999-12-30T00:00' });
+  const input = h('input', { type: 'datetime-local', max: '9999-12-30T00:00' });
   const which = h('select', { 'aria-label': t('Which of the two: {label}', { label }) });
   const offset = h('span', { class: 'offset' });
   const meaning = h('span');

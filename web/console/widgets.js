@@ -105,8 +105,8 @@ const TOAST_MS = 5000;
 export const toasts = h('div', { class: 'toasts', role: 'status' });
 
 /**
- * Says that something was done.
- * @param {string} text
+ * Says how a step turned out.
+ * @param {Content} text
  */
 export function toast(text) {
   const message = h('p', {}, text);
