@@ -27,7 +27,7 @@ export class Api {
     this.#context = context;
   }
 
-  /** @param {string} method @param {string} path @param {Request} request */
+  /** @param {string} method @param {string} path @param {Request} request @returns {Promise<any>} */
   call(method, path, request = {}) {
     return this.persist(() => this.#send(method, path, request), request.background);
   }

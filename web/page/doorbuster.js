@@ -89,7 +89,7 @@ export class Session {
     this.#orders.doubt();
     this.#prepare();
     const intent = this.#context.memory.get('purchase');
-    if (intent && intent.buyer === this.state.buyer?.id) await this.#pursue(intent);
+    if (this.state.buyer && intent?.buyer === this.state.buyer.id) await this.#pursue(intent);
   }
 
   stop() {
@@ -136,11 +136,12 @@ export class Session {
     if (this.state.purchase) return;
     const { clock, memory } = this.#context;
     const { sku, quantity, key, at } = intent;
+    const presser = this.state.buyer;
     this.#update({ purchase: { sku, quantity }, refusal: undefined });
     const order = await this.#run(async () => {
       await this.#buyer.signIn();
       if (!key) {
-        intent = { ...intent, key: this.#orders.nextKey, buyer: this.state.buyer?.id };
+        intent = { ...intent, key: this.#orders.nextKey, buyer: (this.state.buyer ?? presser)?.id };
         memory.set('purchase', intent);
       }
       return purchase(this.#context, this.#buyer, intent, Boolean(key));

@@ -72,7 +72,7 @@ function onChange(state) {
   // The page of a sale that was not yet visible has a policy that forbids its pictures.
   if (before.sale === null && sale) location.reload();
   // The shop renews a token that runs out while it is needed. One that arrives expired must not loop.
-  const needed = state.purchase || sale?.phase === 'scheduled';
+  const needed = state.purchase || (session.allowance && sale?.phase !== 'ended');
   if (before.buyer && signIn === 'token_expired' && needed && isWebUrl(sale?.login_url)) {
     location.assign(sale.login_url);
   }

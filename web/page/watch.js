@@ -18,22 +18,31 @@ export async function watch(context, show) {
   }
 }
 
+/** @param {Sale} sale @param {Context} context */
+const untilStart = (sale, { clock }) => Math.max(Date.parse(sale.starts_at) - clock.now(), 0);
+
 /** @param {Sale | null} sale @param {Context} context */
-function pauseAfter(sale, { clock, options }) {
+function pauseAfter(sale, context) {
   if (!sale) return jitter(10_000);
   if (sale.phase !== 'scheduled') return jitter(3000);
-  if (!options.published) return jitter(100);
-  return Math.min(jitter(5000), Math.max(Date.parse(sale.starts_at) - clock.now(), 0) + jitter(600));
+  if (!context.options.published) return jitter(100);
+  return Math.min(jitter(5000), untilStart(sale, context) + jitter(600));
 }
 
 /** @param {Context} context @returns {() => Promise<Sale>} */
 function liveReader(context) {
-  const { api, route } = context;
+  const { api, clock, route } = context;
   let timed = 0;
+  /** @type {Promise<Pick<Sale, 'phase'>> | undefined} */
+  let signal;
   return async () => {
     const { sale } = context.state;
     if (sale?.phase === 'scheduled') {
-      const { phase } = await api.call('GET', `${route}/signal`, { wait: 25, background });
+      signal ??= api.call('GET', `${route}/signal`, { wait: 25, background })
+        .finally(() => (signal = undefined));
+      // The long poll may have died while the phone slept, so look anyway on waking, or if it is late.
+      const late = clock.sleep(Math.min(untilStart(sale, context), 25_000) + jitter(10_000));
+      const { phase } = (await Promise.race([signal, late])) ?? sale;
       if (phase !== 'scheduled') return { ...sale, phase };
     }
     // A jump of the device's clock, either way, also looks like a minute gone by.
