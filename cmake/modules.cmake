@@ -16,3 +16,17 @@ function(embed path)
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/embedded/${name}.inc
        CONTENT "R\"embedded(@text@)embedded\"\n" @ONLY)
 endfunction()
+
+# embed_folder(DIR) makes `#include "DIR.inc"` expand to {name, text} for each file of a web page.
+function(embed_folder folder)
+  file(GLOB paths CONFIGURE_DEPENDS ${folder}/*.css ${folder}/*.html ${folder}/*.js ${folder}/*.svg)
+  set(list "")
+  foreach(path ${paths})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+    get_filename_component(name ${path} NAME)
+    file(READ ${path} text)
+    string(APPEND list "{.name = \"${name}\", .content = R\"embedded(${text})embedded\"},\n")
+  endforeach()
+  get_filename_component(name ${folder} NAME)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/embedded/${name}.inc CONTENT "@list@" @ONLY)
+endfunction()

@@ -2,29 +2,17 @@
 
 #include "api/call.h"
 #include "api/handlers.h"
-#include "api/render.h"
-#include "base/base64.h"
-#include "base/fields.h"
+#include "sale/render.h"
+#include "web/bundle.h"
 
 namespace doorbuster::handlers {
 namespace {
 
 constexpr std::string_view kQueued = R"({"status":"queued"})";
 constexpr auto kUsualPurchaseWait = 10s;
+constexpr auto kPathLifetime = 60s;
 constexpr Millis kTimeToReachGate = 50ms;
 constexpr auto kGatePollInterval = 100ms;
-
-bool has_started(const Sale& sale) {
-  return sale.phase != Phase::scheduled;
-}
-
-View::Rendered render_cacheable_status(const Sale& sale) {
-  std::string body = render_status(sale);
-  // From the content alone, so that every node gives the same.
-  std::string etag = '"' + base64url_encode(sha256(body).view().substr(0, 12)) + '"';
-  std::string headers = "ETag: " + etag + "\r\n";
-  return {.body = std::move(body), .etag = std::move(etag), .headers = std::move(headers)};
-}
 
 Result<Purchase> read_purchase(Call& call) {
   const Terms& terms = *call.sale().terms;
@@ -32,24 +20,16 @@ Result<Purchase> read_purchase(Call& call) {
   if (!path_expires_at) return fail(Code::bad_path, "this path was not given to this buyer for this sale");
   auto key = call.idempotency_key();
   if (!key) return std::unexpected(std::move(key.error()));
-  const auto body = parse_object(call.request().body());
-  if (!body) return std::unexpected(body.error());
-
-  std::string sku;
-  Units quantity = 1;
-  Fields fields(*body);
-  fields.allow_only({"sku", "quantity"});
-  fields.text("sku", sku, id_rule);
-  fields.integer("quantity", quantity, 1, kMaxUnits);
-  if (const auto& complaint = fields.complaint()) return std::unexpected(*complaint);
-  const auto item = terms.find_item(sku);
-  if (!item) return std::unexpected(item.error());
+  const auto wish = call.read_wish();
+  if (!wish) return std::unexpected(wish.error());
+  const bool is_barred = call.is_barred();
   return Purchase{.buyer = std::move(call.identity.buyer),
                   .key = std::move(*key),
-                  .item = *item,
-                  .quantity = quantity,
-                  .is_member = call.identity.sale.has_value(),
-                  .path_expired = call.now >= *path_expires_at};
+                  .item = wish->item,
+                  .quantity = wish->quantity,
+                  .is_member = call.identity.is_member(),
+                  .path_expired = call.now >= *path_expires_at,
+                  .is_barred = is_barred};
 }
 
 void send_queued(http::Reply& reply, const Desk& desk) {
@@ -87,31 +67,29 @@ void send_not_won(http::Reply& reply, std::optional<Code> refusal) {
 }  // namespace
 
 Refusal status(Call& call) {
-  const View::Rendered& status = call.view->status(render_cacheable_status);
-  const std::string_view known = call.request().header("If-None-Match");
-  call.reply.send(http::Response{.status = known == "*" || known.contains(status.etag) ? 304 : 200,
-                                 .body = status.body,
-                                 .headers = status.headers,
-                                 .cache_control = "public, max-age=1"});
-  return std::nullopt;
+  const View::Rendered& status =
+      call.view->status([](const Sale& sale) { return with_etag(render_status(sale)); });
+  return call.send_cacheable(status, "application/json", kCacheForASecond);
 }
 
 Refusal signal(Call& call) {
   const auto deadline = call.wait_deadline();
   if (!deadline) return deadline.error();
-  if (!has_started(call.sale()) && call.can_wait(*deadline))
-    return call.come_back_when(has_started, *deadline);
+  if (!call.view->has_started() && call.can_wait(*deadline))
+    return call.come_back_when(&View::has_started, *deadline);
   return call.send(json_object([&](JsonWriter& out) { out.field("phase", call.sale().phase); }));
 }
 
 Refusal path(Call& call) {
   const auto deadline = call.wait_deadline();
   if (!deadline) return deadline.error();
-  if (!has_started(call.sale()) && call.can_wait(*deadline))
-    return call.come_back_when(has_started, *deadline);
+  if (call.sale().phase == Phase::ended) return call.sale().closed();
+  if (auto refusal = call.check_admission()) return refusal;
+  if (!call.view->has_started() && call.can_wait(*deadline))
+    return call.come_back_when(&View::has_started, *deadline);
   if (auto closed = call.sale().closed()) return closed;
   const std::string& sale = call.sale().terms->id;
-  const Instant expires_at = call.now + PathSigner::kLifetime;
+  const Instant expires_at = call.now + kPathLifetime;
   const std::string signature = call.services().paths.sign(sale, call.identity.buyer, expires_at);
   return call.send(json_object([&](JsonWriter& out) {
     out.field("path", fmt::format("/v1/sales/{}/buy/{}", sale, signature)).field("expires_at", expires_at);
@@ -127,10 +105,12 @@ Refusal purchase(Call& call) {
   if (auto refusal = call.view->refuse(*purchase)) return refusal;
 
   Desk& desk = call.view->desk();
+  desk.traffic().queued.add();
   const auto on_deadline = [&desk](http::Reply& reply) { send_queued(reply, desk); };
   const uint64_t attempt = RecentRefusals::attempt_id(desk.number(), purchase->buyer, purchase->key);
-  const auto respond = [&engine = call.engine(), attempt, again = call.again()](http::Reply& reply,
-                                                                                const Answer& answer) {
+  const auto respond = [&engine = call.engine(), &desk, attempt, again = call.again()](http::Reply& reply,
+                                                                                       const Answer& answer) {
+    desk.traffic().decision_seconds.observe(to_seconds(reply.now() - again.visit.arrived_at));
     if (!answer.outcome.error) return send_new_order(reply, answer);
     // Its buyer is still waiting and has been told nothing, so it may as well queue again.
     if (answer.outcome.error == lost_its_turn()) return again(reply);

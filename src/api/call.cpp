@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
-#include "api/render.h"
+#include "base/base64.h"
+#include "base/buyer_id.h"
 #include "base/fields.h"
 #include "base/text.h"
+#include "guard/client_address.h"
+#include "sale/render.h"
 
 namespace doorbuster {
 namespace {
@@ -17,6 +20,12 @@ constexpr auto kPatienceForPoll = 1s;
 http::Continuation answer_with(Code code, std::string_view detail) {
   return
       [=](http::Reply& reply) { reply.send(http::Problem({.code = code, .detail = std::string(detail)})); };
+}
+
+http::Continuation say_store_is_slow(const Route& route) {
+  return route.method == "GET"
+             ? answer_with(Code::busy, "the store is slow")
+             : answer_with(Code::outcome_unknown, "the store is slow: send the same request again");
 }
 
 }  // namespace
@@ -50,6 +59,56 @@ Result<std::string> Call::idempotency_key() const {
   return key;
 }
 
+Result<std::optional<std::string>> Call::buyer_filter() const {
+  auto buyer = request().query("buyer");
+  if (!buyer || (buyer_rule(*buyer).empty() && is_utf8(*buyer))) return buyer;
+  return std::unexpected(
+      invalid_field("buyer", "must be 1 to 128 bytes of UTF-8 without control characters"));
+}
+
+Result<Wish> Call::read_wish() const {
+  const auto body = parse_object(request().body());
+  if (!body) return std::unexpected(body.error());
+  std::string sku;
+  Units quantity = 1;
+  Fields fields(*body);
+  fields.allow_only({"sku", "quantity"});
+  fields.text("sku", sku, id_rule);
+  fields.integer("quantity", quantity, 1, kMaxUnits);
+  if (const auto& complaint = fields.complaint()) return std::unexpected(*complaint);
+  const auto item = sale().terms->find_item(sku);
+  if (!item) return std::unexpected(item.error());
+  return Wish{.item = *item, .quantity = quantity};
+}
+
+bool Call::has_etag(std::string_view etag) const {
+  const std::string_view known = request().header("If-None-Match");
+  return known == "*" || known.contains(etag);
+}
+
+Address Call::client() const {
+  return client_address(request().peer(), request().joined_header("X-Forwarded-For"),
+                        services().trusted_proxies);
+}
+
+bool Call::is_barred() const {
+  const DenyList& denied = dispatcher_.deny_list();
+  return (identity.is_guest && !sale().terms->guests) || denied.has_buyer(identity.buyer) ||
+         (denied.has_ranges() && denied.has_address(client()));
+}
+
+Refusal Call::check_admission() const {
+  if (is_barred()) return barred();
+  const Terms& terms = *sale().terms;
+  if (terms.captcha == CaptchaMode::off) return std::nullopt;
+  if (terms.captcha == CaptchaMode::under_load && !view->desk().traffic().is_rush(reply.now()))
+    return std::nullopt;
+  if (services().passes.verify(request().header("Doorbuster-Pass"), terms.id, identity.buyer) > now)
+    return std::nullopt;
+  return Error{.code = Code::captcha_required,
+               .detail = "solve the sale's CAPTCHA, and send its pass as Doorbuster-Pass"};
+}
+
 Refusal Call::expect_no_fields() const {
   const auto body = parse_object(request().body());
   if (!body) return body.error();
@@ -63,15 +122,26 @@ Refusal Call::send(std::string_view json) {
   return std::nullopt;
 }
 
+Refusal Call::send_cacheable(const View::Rendered& content, std::string_view type,
+                             std::string_view cache_control) {
+  reply.send(http::Response{.status = has_etag(content.etag) ? 304 : 200,
+                            .body = content.body,
+                            .headers = content.headers,
+                            .content_type = type,
+                            .cache_control = cache_control});
+  return std::nullopt;
+}
+
 Refusal Call::come_back_when_fresh() {
   const Deadline deadline = reply.now() + kPatienceForPoll;
   const http::Ticket ticket = reply.park(Wait::for_result, deadline,
                                          answer_with(Code::busy, "the sale's latest state is not known yet"));
   SaleKey key{.number = order.sale};
-  if (route.subject == Route::Subject::sale) key.id = parts[0];
+  if (route.names_sale()) key.id = parts[0];
   Revisit next = again();
   next.visit.is_fresh = true;
   next.visit.at_gate = visit.at_gate;
+  next.visit.captcha = visit.captcha;
   dispatcher_.edge().when_fresh(std::move(key), deadline, [ticket, next] { ticket.resume(next); });
   return std::nullopt;
 }
@@ -89,21 +159,20 @@ Done Call::come_back_on_answer(Deadline deadline) {
   };
 }
 
-Refusal Call::come_back_when(std::move_only_function<bool(const Sale&)> has_news, Deadline deadline) {
+Refusal Call::come_back_when(std::move_only_function<bool(const View&)> has_news, Deadline deadline) {
   const auto come_back = after_waiting();
   const http::Ticket ticket = reply.park(Wait::for_news, deadline, come_back);
-  dispatcher_.edge().watch(
-      *view, [ticket, come_back, has_news = std::move(has_news)](const View& changed) mutable {
-        if (changed.desk().retired() || !changed.sale().exists() || has_news(changed.sale()))
-          ticket.resume(come_back);
-        return !ticket.is_waiting();
-      });
+  dispatcher_.edge().watch(*view,
+                           [ticket, come_back, has_news = std::move(has_news)](const View& changed) mutable {
+                             if (changed.desk().retired() || !changed.sale().exists() || has_news(changed))
+                               ticket.resume(come_back);
+                             return !ticket.is_waiting();
+                           });
   return std::nullopt;
 }
 
 Refusal Call::come_back_from_gate(const std::string& key) {
-  const http::Ticket ticket = reply.park(Wait::for_result, reply.now() + kPatienceForPoll,
-                                         answer_with(Code::busy, "the gate is slow"));
+  const http::Ticket ticket = park_for_result(kPatienceForPoll, "the gate is slow");
   engine().look_up(view->desk(), {.buyer = identity.buyer, .key = key},
                    [ticket, next = again()](AttemptRecord record) mutable {
                      next.visit.at_gate = record;
@@ -125,11 +194,12 @@ Refusal Call::submit(Command command, Respond respond) {
   return std::nullopt;
 }
 
+http::Ticket Call::park_for_result(Seconds patience, std::string_view if_late) {
+  return reply.park(Wait::for_result, reply.now() + patience, answer_with(Code::busy, if_late));
+}
+
 Done Call::await_answer(Respond respond, Seconds patience) {
-  auto on_deadline = route.method == "GET" ? answer_with(Code::busy, "the store is slow")
-                                           : answer_with(Code::outcome_unknown,
-                                                         "the store is slow: send the same request again");
-  return await_any_answer(reply.now() + patience, std::move(on_deadline),
+  return await_any_answer(reply.now() + patience, say_store_is_slow(route),
                           [respond = std::move(respond)](http::Reply& parked, const Answer& answer) mutable {
                             answer.outcome.error ? send_failure(parked, answer) : respond(parked, answer);
                           });
@@ -145,14 +215,19 @@ Done Call::await_any_answer(Deadline deadline, http::Continuation on_deadline, R
 }
 
 std::move_only_function<void(Result<std::string>)> Call::await_json(Seconds patience) {
-  const http::Ticket ticket =
-      reply.park(Wait::for_result, reply.now() + patience, answer_with(Code::busy, "the store is slow"));
+  const http::Ticket ticket = reply.park(Wait::for_result, reply.now() + patience, say_store_is_slow(route));
   return [ticket](Result<std::string> result) {
     ticket.post([json = std::move(result)](http::Reply& parked) {
       if (!json) return parked.send(http::Problem(json.error()));
       parked.send(http::Response{.body = *json});
     });
   };
+}
+
+View::Rendered with_etag(std::string body) {
+  std::string etag = '"' + base64url_encode(sha256(body).view().substr(0, 12)) + '"';
+  std::string headers = "ETag: " + etag + "\r\n";
+  return {.body = std::move(body), .etag = std::move(etag), .headers = std::move(headers)};
 }
 
 void send_failure(http::Reply& reply, const Answer& answer) {

@@ -37,15 +37,27 @@ class Call {
   // When `?wait=` runs out.
   Result<Deadline> wait_deadline(Seconds fallback = 0s) const;
   Result<std::string> idempotency_key() const;
+  // `?buyer=`, if it is there.
+  Result<std::optional<std::string>> buyer_filter() const;
+  // The body's sku and quantity, with no buyer yet.
+  Result<Wish> read_wish() const;
+  bool has_etag(std::string_view etag) const;
+  Address client() const;
+  // By the deny list, or as a guest where none are taken.
+  bool is_barred() const;
+  // That, and the pass if the sale now demands one.
+  Refusal check_admission() const;
   // For a route that takes an empty body or {}.
   Refusal expect_no_fields() const;
 
   // A handler ends with one of these, or with an error.
 
   Refusal send(std::string_view json);
+  Refusal send_cacheable(const View::Rendered& content, std::string_view type,
+                         std::string_view cache_control);
   Refusal come_back_when_fresh();
   // A long poll. Only if can_wait().
-  Refusal come_back_when(std::move_only_function<bool(const Sale&)> has_news, Deadline deadline);
+  Refusal come_back_when(std::move_only_function<bool(const View&)> has_news, Deadline deadline);
   bool can_wait(Deadline deadline) const { return !visit.has_waited && reply.now() < deadline; }
   Refusal submit(Command command, Respond respond);
   // With visit.at_gate set to what the gate knows of the buyer's key.
@@ -58,6 +70,8 @@ class Call {
             .visit = {.arrived_at = visit.arrived_at, .has_waited = visit.has_waited}};
   }
 
+  // At the deadline the answer is `busy`, with this detail.
+  http::Ticket park_for_result(Seconds patience, std::string_view if_late);
   // Park the call for an answer that the caller then asks the engine for.
   Done await_answer(Respond respond, Seconds patience = 10s);
   // The same, but `respond` gets errors too.
@@ -75,6 +89,7 @@ class Call {
 
   // As far as the route has them.
   Identity identity;
+  Role role{};
   OrderId order;
   View* view = nullptr;
 
@@ -85,6 +100,8 @@ class Call {
   Dispatcher& dispatcher_;
 };
 
+// From the content alone, so that every node gives the same.
+View::Rendered with_etag(std::string body);
 // For an answer with an error.
 void send_failure(http::Reply& reply, const Answer& answer);
 

@@ -1,6 +1,7 @@
 #include "api/dispatcher.h"
 
 #include "api/call.h"
+#include "api/denials.h"
 #include "guard/client_address.h"
 #include "http/worker.h"
 
@@ -18,10 +19,20 @@ Error rate_limited(std::string_view who) {
   return {.code = Code::rate_limited, .detail = "too many requests from this " + std::string(who)};
 }
 
+void count_request(const View& view, Deadline now) {
+  Traffic& traffic = view.desk().traffic();
+  traffic.count_request();
+  const Terms* terms = view.is_loaded() ? view.sale().terms.get() : nullptr;
+  if (terms != nullptr && terms->captcha == CaptchaMode::under_load)
+    traffic.weigh(terms->captcha_above_rate, now);
+}
+
 Refusal check_buyer_may_see(const Call& call) {
   const Sale& sale = call.sale();
-  if (call.route.subject == Route::Subject::sale && !sale.visible(call.now)) return no_such_sale();
-  if (call.route.access != Route::Access::buyer) return std::nullopt;
+  const bool is_hidden =
+      !sale.visible(call.now) || (sale.terms->rehearsal && call.identity.sale != sale.terms->id);
+  if (call.route.names_sale() && is_hidden) return no_such_sale();
+  if (call.identity.buyer.empty()) return std::nullopt;
   if (!call.identity.sale) return sale.terms->members_only ? Refusal(members_only()) : std::nullopt;
   if (*call.identity.sale == sale.terms->id) return std::nullopt;
   return Error{.code = Code::not_eligible, .detail = "the token is for another sale"};
@@ -61,36 +72,64 @@ void Dispatcher::dispatch(http::Reply& reply, Visit visit) {
   if (route == nullptr) return;
   Call call(*this, reply, *route, parts, visit);
   Refusal refusal = admit(call);
-  if (!refusal) refusal = handle(call);
+  if (!refusal) {
+    refusal = handle(call);
+  } else if (refusal->code == Code::rate_limited || refusal->code == Code::busy) {
+    count_limited(call);
+  }
   if (!refusal) return;
   if (!last_refusal_ || last_refusal_->first != *refusal)
     last_refusal_.emplace(*refusal, problem_for(*refusal));
   reply.send(last_refusal_->second);
 }
 
-Refusal Dispatcher::admit(Call& call) {
-  const http::Request& request = call.request();
-  const Route::Access access = call.route.access;
-  if (access == Route::Access::unlimited) return std::nullopt;
-  if (access == Route::Access::shop) {
-    const auto verified = services_.admin_token.verify(request.header("Authorization"));
-    return verified ? std::nullopt : Refusal(verified.error());
-  }
-  if (call.visit.is_first && services_.address_rate.is_on()) {
-    const Address client =
-        client_address(request.peer(), request.joined_header("X-Forwarded-For"), services_.trusted_proxies);
-    if (!services_.address_rate.allow(subscriber_of(client), call.reply.now()))
-      return rate_limited("address");
-  }
-  if (access == Route::Access::anyone) return std::nullopt;
+const DenyList& Dispatcher::deny_list() {
+  if (const uint64_t version = services_.denials.version();
+      std::exchange(deny_list_version_, version) != version)
+    deny_list_ = services_.denials.list();
+  return *deny_list_;
+}
 
-  auto identity = services_.buyer_tokens.verify(request.header("Authorization"), call.now);
+Refusal Dispatcher::admit(Call& call) {
+  using enum Route::Access;
+  const Route::Access access = call.route.access;
+  if (access == unlimited) return std::nullopt;
+  if (access == shop) return admit_shop(call);
+  const bool is_first = call.visit.is_first;
+  if (is_first && services_.address_rate.is_on() &&
+      !services_.address_rate.allow(subscriber_of(call.client()), call.reply.now()))
+    return rate_limited("address");
+  if (access == buyer || (access == maybe_buyer && !call.request().header("Authorization").empty())) {
+    if (auto refusal = identify_buyer(call)) return refusal;
+  }
+  // Last, so that neither forged tokens nor one hammering buyer use up the capacity.
+  if (is_first && !services_.shedder.allow(call.route.load, call.reply.now()))
+    return busy("the server is at its capacity");
+  return std::nullopt;
+}
+
+Refusal Dispatcher::admit_shop(Call& call) const {
+  const auto role = services_.admin_tokens.verify(call.request().header("Authorization"));
+  if (!role) return role.error();
+  call.role = *role;
+  if (*role == Role::admin || call.route.method == "GET") return std::nullopt;
+  return Error{.code = Code::forbidden, .detail = "the support token only reads"};
+}
+
+Refusal Dispatcher::identify_buyer(Call& call) const {
+  auto identity = services_.buyer_tokens.verify(call.request().header("Authorization"), call.now);
   if (!identity) return std::move(identity.error());
   call.identity = std::move(*identity);
-  if (call.visit.is_first && !services_.buyer_rate.allow(call.identity.buyer, call.reply.now())) {
+  if (call.visit.is_first && !services_.buyer_rate.allow(call.identity.buyer, call.reply.now()))
     return rate_limited("buyer");
-  }
   return std::nullopt;
+}
+
+void Dispatcher::count_limited(const Call& call) {
+  const View* view = call.route.names_sale() ? edge_.find(call.parts[0]) : nullptr;
+  if (view == nullptr) return;
+  count_request(*view, call.reply.now());
+  view->desk().traffic().limited.add();
 }
 
 Refusal Dispatcher::handle(Call& call) {
@@ -103,12 +142,17 @@ Refusal Dispatcher::handle(Call& call) {
   if (route.freshness == Route::Freshness::always && !call.is_fresh()) return call.come_back_when_fresh();
 
   Refusal refusal;
-  if (route.subject == Route::Subject::sale || route.subject == Route::Subject::order) {
-    call.view =
-        route.subject == Route::Subject::sale ? edge_.find(call.parts[0]) : edge_.find(call.order.sale);
+  if (route.names_sale() || route.subject == Route::Subject::order) {
+    call.view = route.names_sale() ? edge_.find(call.parts[0]) : edge_.find(call.order.sale);
+    if (call.view != nullptr && call.visit.is_first && route.access != Route::Access::shop)
+      count_request(*call.view, call.reply.now());
     if (call.view != nullptr && !call.view->is_loaded() && !call.view->desk().damaged())
       return call.come_back_when_fresh();
     refusal = check_sale(call);
+    if (route.subject == Route::Subject::maybe_sale && refusal == no_such_sale()) {
+      call.view = nullptr;
+      return route.handler(call);
+    }
   }
   if (!refusal) refusal = route.handler(call);
   if (refusal && route.freshness != Route::Freshness::last_known && !call.is_fresh() &&

@@ -5,6 +5,7 @@
 #include "api/routes.h"
 #include "api/services.h"
 #include "edge/edge.h"
+#include "guard/deny_list.h"
 #include "http/reply.h"
 
 namespace doorbuster {
@@ -17,6 +18,8 @@ struct Visit {
   bool is_fresh = false;    // the view has all that any node acknowledged before the request came
   bool has_waited = false;  // its long poll is over
   std::optional<AttemptRecord> at_gate{};  // once the gate has been asked
+  std::optional<CaptchaResult> captcha{};  // once the provider has
+  std::optional<int64_t> waits_ended{};    // once the book has said that the buyer still waits
 };
 
 // Takes one thread's requests to their handlers: route, rate limits, token, then the sale's view.
@@ -29,15 +32,21 @@ class Dispatcher {
   Services& services() const { return services_; }
   Edge& edge() { return edge_; }
   bool is_draining() const;
+  const DenyList& deny_list();
 
  private:
   Refusal admit(Call& call);
+  Refusal admit_shop(Call& call) const;
+  Refusal identify_buyer(Call& call) const;
+  void count_limited(const Call& call);
   Refusal handle(Call& call);
 
   Services& services_;
   std::span<const Route> routes_;
   http::Worker& worker_;
   Edge edge_;
+  std::shared_ptr<const DenyList> deny_list_;
+  uint64_t deny_list_version_ = 0;
   // A crowd hears the same refusal over and over, so it is rendered once.
   std::optional<std::pair<Error, http::Problem>> last_refusal_;
 };

@@ -44,4 +44,46 @@ Refusal cancel_order(Call& call);
 Refusal extend_order(Call& call);
 Refusal refund_order(Call& call);
 
+// page_handlers.cpp
+Refusal page(Call& call);
+Refusal page_asset(Call& call);
+Refusal console(Call& call);
+Refusal console_asset(Call& call);
+
+// captcha_handlers.cpp
+Refusal captcha(Call& call);
+Refusal pass(Call& call);
+Refusal guest(Call& call);
+
+// prospect_handlers.cpp
+Refusal enter_draw(Call& call);
+Refusal withdraw_entry(Call& call);
+Refusal own_entry(Call& call);
+Refusal show_draw(Call& call);
+Refusal draw_tickets(Call& call);
+Refusal join_list(Call& call);
+Refusal leave_list(Call& call);
+Refusal own_place(Call& call);
+
+// denial_handlers.cpp
+Refusal deny(Call& call);
+Refusal allow(Call& call);
+Refusal list_denied(Call& call);
+
+// feed_handlers.cpp
+Refusal list_feeds(Call& call);
+Refusal skip_events(Call& call);
+Refusal replay_events(Call& call);
+Refusal retry_events(Call& call);
+
+// support_handlers.cpp
+Refusal find_orders(Call& call);
+Refusal order_history(Call& call);
+Refusal export_orders(Call& call);
+Refusal export_payments(Call& call);
+
+// watch_handlers.cpp
+Refusal show_node(Call& call);
+Refusal live(Call& call);
+
 }  // namespace doorbuster::handlers

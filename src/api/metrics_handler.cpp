@@ -5,7 +5,11 @@
 #include <limits>
 
 #include "api/call.h"
+#include "api/denials.h"
 #include "api/handlers.h"
+#include "engine/audit_schedule.h"
+#include "feed/feed.h"
+#include "feed/publisher.h"
 #include "http/server.h"
 
 namespace doorbuster::handlers {
@@ -114,7 +118,7 @@ void add_gate(Scrape& scrape, const GateMetrics& gate, const Catalogue& catalogu
     if (!snapshot || snapshot->stage != Stage::live) continue;
     const QueueStatus queues = desk->queue_status();
     Scrape::add(depth, queues.depth, {{"sale", desk->id()}});
-    Scrape::add(oldest, std::chrono::duration<double>(queues.oldest).count(), {{"sale", desk->id()}});
+    Scrape::add(oldest, to_seconds(queues.oldest), {{"sale", desk->id()}});
   }
 }
 
@@ -137,6 +141,47 @@ void add_store(Scrape& scrape, Engine& engine) {
               engine.trouble() ? 0 : 1);
 }
 
+void add_guards(Scrape& scrape, const Services& services) {
+  auto& shed = scrape.family("shed_total", MetricType::Counter, "Requests turned away for capacity.");
+  for (size_t kind = 0; kind < kNames<Load>.size(); ++kind)
+    Scrape::add(shed, services.shedder.shed().at(kind).value(), {{"kind", kNames<Load>.at(kind)}});
+  auto& captchas = scrape.family("captcha_total", MetricType::Counter, "Solutions checked.");
+  for (size_t result = 0; result < services.captchas.size(); ++result)
+    Scrape::add(captchas, services.captchas.at(result).value(),
+                {{"result", kNames<CaptchaResult>.at(result)}});
+  Scrape::add(scrape.family("guests_total", MetricType::Counter, "Guests' tokens given."),
+              services.guests.value());
+  Scrape::add(scrape.family("denied_entries", MetricType::Gauge, "Entries of the deny list."),
+              services.denials.list()->size());
+  Scrape::add(
+      scrape.family("audit_failing", MetricType::Gauge, "Sales whose last audit on this node failed."),
+      services.audits.failed().size());
+}
+
+void add_feeds(Scrape& scrape, const Services& services) {
+  auto& entries =
+      scrape.family("feed_lag_entries", MetricType::Gauge, "Entries that a feed has yet to deliver.");
+  auto& age = scrape.family("feed_lag_seconds", MetricType::Gauge, "The age of the oldest of them.");
+  auto& delivered =
+      scrape.family("feed_delivered_total", MetricType::Counter, "Events that this node delivered.");
+  auto& failures = scrape.family("feed_failures_total", MetricType::Counter, "Its deliveries that failed.");
+  for (const Feed* feed : services.feeds) {
+    const std::string& name = feed->description().name;
+    const FeedLag lag = feed->lag();
+    Scrape::add(entries, lag.entries, {{"feed", name}});
+    Scrape::add(age, to_seconds(lag.age), {{"feed", name}});
+    Scrape::add(delivered, feed->delivered.value(), {{"feed", name}});
+    Scrape::add(failures, feed->failures.value(), {{"feed", name}});
+  }
+  const Publisher* publisher = services.publisher;
+  Scrape::add(scrape.family("publish_failures_total", MetricType::Counter,
+                            "Failures to write a sale's static files."),
+              publisher == nullptr ? 0 : publisher->failures().value());
+  Scrape::add(
+      scrape.family("purge_hook_failures_total", MetricType::Counter, "Runs of the purge hook that failed."),
+      publisher == nullptr ? 0 : publisher->hook_failures().value());
+}
+
 }  // namespace
 
 Refusal metrics(Call& call) {
@@ -144,6 +189,8 @@ Refusal metrics(Call& call) {
   add_ports(scrape, call.services());
   add_sales(scrape, call.engine());
   add_store(scrape, call.engine());
+  add_guards(scrape, call.services());
+  add_feeds(scrape, call.services());
   if (const GateMetrics* gate = call.engine().gate_metrics())
     add_gate(scrape, *gate, call.engine().catalogue());
   call.reply.send(

@@ -1,10 +1,9 @@
 #include "api/call.h"
 #include "api/handlers.h"
-#include "api/render.h"
-#include "base/buyer_id.h"
 #include "base/fields.h"
 #include "engine/queries.h"
 #include "engine/reader.h"
+#include "sale/render.h"
 
 namespace doorbuster::handlers {
 namespace {
@@ -18,11 +17,9 @@ Result<OrderQuery> read_order_query(const Call& call) {
   if (!after) return std::unexpected(after.error());
   const auto limit = call.page_limit();
   if (!limit) return std::unexpected(limit.error());
-  OrderQuery query{.after = *after, .limit = *limit, .buyer = call.request().query("buyer")};
-  if (query.buyer && (!buyer_rule(*query.buyer).empty() || !is_utf8(*query.buyer))) {
-    return std::unexpected(
-        invalid_field("buyer", "must be 1 to 128 bytes of UTF-8 without control characters"));
-  }
+  const auto buyer = call.buyer_filter();
+  if (!buyer) return std::unexpected(buyer.error());
+  OrderQuery query{.after = *after, .limit = *limit, .buyer = *buyer};
   if (const auto status = call.request().query("status"); status && !status->empty()) {
     query.status = from_name<OrderStatus>(*status);
     if (!query.status) {

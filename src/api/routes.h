@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "base/error.h"
+#include "guard/shedder.h"
 
 namespace doorbuster {
 
@@ -18,12 +19,19 @@ struct Route {
   enum class Access : uint8_t {
     unlimited,  // no token, and no rate limit
     anyone,
+    maybe_buyer,  // a token is checked if there is one
     buyer,
     shop,
   };
 
   // What the pattern's first asterisk names. The dispatcher finds it, or answers 404.
-  enum class Subject : uint8_t { none, sale, order, all_sales };
+  enum class Subject : uint8_t {
+    none,
+    sale,
+    maybe_sale,  // the handler gets no view instead of the 404
+    order,
+    all_sales,
+  };
 
   // With a shared database, whether the view must have all that other nodes have acknowledged.
   enum class Freshness : uint8_t {
@@ -38,7 +46,10 @@ struct Route {
   Access access{};
   Subject subject = Subject::none;
   Freshness freshness = Freshness::last_known;
+  Load load = Load::exempt;
   bool takes_damaged_sale = false;
+
+  bool names_sale() const { return subject == Subject::sale || subject == Subject::maybe_sale; }
 };
 
 std::span<const Route> buyer_routes();

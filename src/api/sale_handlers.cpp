@@ -1,12 +1,13 @@
-#include <fmt/core.h>
 
 #include "api/call.h"
 #include "api/handlers.h"
-#include "api/render.h"
 #include "base/fields.h"
 #include "engine/audit.h"
+#include "engine/audit_schedule.h"
 #include "engine/queries.h"
 #include "engine/reader.h"
+#include "feed/feed.h"
+#include "sale/render.h"
 
 namespace doorbuster::handlers {
 namespace {
@@ -37,9 +38,7 @@ void write_gate_status(JsonWriter& out, bool is_up, const QueueStatus& queues) {
       .field("state", is_up ? "closed" : "open")
       .field("queued", queues.depth)
       .field("drift_repaired", queues.drift_repaired);
-  out.key("oldest_seconds")
-      .raw(fmt::format("{:.3f}", std::chrono::duration<double>(queues.oldest).count()))
-      .end_object();
+  out.key("oldest_seconds").decimal(to_seconds(queues.oldest)).end_object();
 }
 
 Refusal change_phase(Call& call, Command command) {
@@ -140,7 +139,24 @@ Refusal add_stock(Call& call) {
 }
 
 Refusal purge_sale(Call& call) {
-  call.engine().purge(call.view->desk(), call.await_answer(send_sale, kPatienceForLongWork));
+  const auto desk = call.view->desk().shared_from_this();
+  const auto check_feeds = [&feeds = call.services().feeds, desk](Store& store,
+                                                                  auto& /*stop*/) -> Result<bool> {
+    const auto shown = desk->snapshot();
+    if (!shown->sale.settled_at) return fail(Code::wrong_state, "only a settled sale can be purged");
+    for (const Feed* feed : feeds) {
+      if (const auto lagging = feed->read_state(store).backlog;
+          std::ranges::count(lagging, desk->number(), &Delivery::sale) > 0)
+        return fail(Code::wrong_state, "the feed " + feed->description().name +
+                                           " has yet to deliver its events: wait, or skip them");
+    }
+    return true;
+  };
+  call.engine().queries().read(
+      check_feeds, [&engine = call.engine(), desk, done = call.await_answer(send_sale, kPatienceForLongWork)](
+                       const Result<bool>& checked) mutable {
+        checked ? engine.purge(*desk, std::move(done)) : done(Answer::failure(checked.error()));
+      });
   return std::nullopt;
 }
 
@@ -152,19 +168,16 @@ Refusal ledger(Call& call) {
   const auto deadline = call.wait_deadline();
   if (!deadline) return deadline.error();
   if (call.sale().purged_at) return sale_purged();
-  const auto has_news = [after = *after](const Sale& sale) { return sale.seq > after || sale.purged_at; };
-  if (!has_news(call.sale())) {
+  const auto has_news = [after = *after](const View& view) {
+    return view.sale().seq > after || view.sale().purged_at;
+  };
+  if (!has_news(*call.view)) {
     return call.can_wait(*deadline) ? call.come_back_when(has_news, *deadline)
                                     : call.send(R"({"entries":[]})");
   }
   const auto query = [shown = call.view->snapshot(), after = *after, limit = *limit](Store& store,
                                                                                      auto& /*stop*/) {
-    const std::vector<Entry> entries = read_ledger(store, shown->sale, after, limit);
-    return json_object([&](JsonWriter& out) {
-      out.key("entries").begin_array();
-      for (const Entry& entry : entries) write_entry(out, shown->sale, entry);
-      out.end_array();
-    });
+    return render_entries(shown->sale, read_ledger(store, shown->sale, after, limit));
   };
   call.engine().queries().read(query, call.await_json());
   return std::nullopt;
@@ -172,10 +185,10 @@ Refusal ledger(Call& call) {
 
 Refusal audit_sale(Call& call) {
   if (call.view->is_loaded() && call.sale().purged_at) return sale_purged();
-  const auto query = [shown = call.view->snapshot(), desk = call.view->desk().shared_from_this(),
+  const auto query = [&audits = call.services().audits, desk = call.view->desk().shared_from_this(),
                       gate = call.engine().gate_metrics()](
                          Store& store, const std::stop_token& stop) -> Result<std::string> {
-    const auto report = audit(store, desk->number(), shown.get(), stop);
+    const auto report = audits.run(store, *desk, stop);
     if (!report) return std::unexpected(report.error());
     return json_object([&](JsonWriter& out) {
       out.field("ok", report->problems.empty()).key("problems").begin_array();

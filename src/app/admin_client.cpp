@@ -1,6 +1,5 @@
 #include "app/admin_client.h"
 
-#include <curl/curl.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -19,9 +18,7 @@ std::string find_url(const Settings& settings) {
   if (!settings.given.contains("admin_listen") || address.port == 0) {
     address = DataFolder(settings.data).read_admin_address().value_or(address);
   }
-  if (address.host.empty() || address.host == "0.0.0.0") address.host = "127.0.0.1";
-  if (address.host == "::") address.host = "::1";
-  return "http://" + address.text();
+  return url_of(address);
 }
 
 std::string find_token(const Settings& settings) {
@@ -29,64 +26,51 @@ std::string find_token(const Settings& settings) {
   return DataFolder(settings.data).require_secret(DataFolder::kAdminToken, "DOORBUSTER_ADMIN_TOKEN");
 }
 
-size_t collect(char* bytes, size_t /*size*/, size_t count, void* text) {
-  static_cast<std::string*>(text)->append(bytes, count);
-  return count;
-}
-
 }  // namespace
 
-AdminClient::AdminClient(const Settings& settings)
-    : url_(find_url(settings)),
-      token_(find_token(settings)),
-      is_local_(settings.admin_url.empty() || url_.contains("://127.") || url_.contains("://localhost") ||
-                url_.contains("://[::1]")),
-      curl_(curl_easy_init(), curl_easy_cleanup) {}
+std::string url_of(HostAndPort address) {
+  if (address.host.empty() || address.host == "0.0.0.0") address.host = "127.0.0.1";
+  if (address.host == "::") address.host = "::1";
+  return "http://" + address.text();
+}
+
+Json fetch_json(HttpClient& client, OutgoingRequest request, std::string_view expected) {
+  const std::string server = origin_of(request.url);
+  const bool only_reads = std::string_view(request.method) == "GET";
+  const Exchange reply = client.send(std::move(request));
+  if (!reply && reply.error().was_sent && !only_reads) {
+    throw Refused(Code::outcome_unknown, fmt::format("{} did not answer ({}), so the outcome is unknown",
+                                                     server, reply.error().why));
+  }
+  if (!reply) {
+    throw Failure(ExitCode::unreachable, fmt::format("cannot reach {}: {}. Is `doorbuster serve` running?",
+                                                     server, reply.error().why));
+  }
+  auto json = parse_json(reply->body, 2 * Json::kMaxDepth);
+  if (json && reply->status < 300) return std::move(*json);
+  if (!json || json->text_of("code").empty())
+    throw Failure(ExitCode::failed,
+                  fmt::format("{} answered {}, and is not Doorbuster's {}", server, reply->status, expected));
+  throw Refused(from_name<Code>(json->text_of("code")),
+                fmt::format("{} ({})", json->text_of("detail"), json->text_of("code")));
+}
+
+AdminClient::AdminClient(const Settings& settings) : url_(find_url(settings)), token_(find_token(settings)) {}
+
+OutgoingRequest AdminClient::request(const char* method, const std::string& path,
+                                     std::string_view body) const {
+  return {.method = method,
+          .url = url_ + "/admin/v1" + path,
+          .headers = {"Authorization: Bearer " + token_, "Content-Type: application/json"},
+          .body = std::string(body),
+          .timeout = path.ends_with("/audit") || std::string_view(method) == "DELETE" ? 660s : 60s};
+}
 
 Json AdminClient::call(const char* method, const std::string& path, std::string_view body,
                        const std::string& key) {
-  const std::unique_ptr<curl_slist, void (*)(curl_slist*)> headers(
-      curl_slist_append(nullptr, ("Authorization: Bearer " + token_).c_str()), curl_slist_free_all);
-  curl_slist_append(headers.get(), "Content-Type: application/json");
-  if (!key.empty()) curl_slist_append(headers.get(), ("Idempotency-Key: " + key).c_str());
-
-  std::string reply;
-  CURL* curl = curl_.get();
-  curl_easy_reset(curl);
-  curl_easy_setopt(curl, CURLOPT_URL, (url_ + "/admin/v1" + path).c_str());
-  curl_easy_setopt(curl, CURLOPT_PATH_AS_IS, 1L);
-  curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, method);
-  curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers.get());
-  curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, collect);
-  curl_easy_setopt(curl, CURLOPT_WRITEDATA, &reply);
-  curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, 5L);
-  curl_easy_setopt(curl, CURLOPT_TIMEOUT, path.ends_with("/audit") ? 660L : 60L);
-  if (is_local_) curl_easy_setopt(curl, CURLOPT_NOPROXY, "*");  // the token is not for $http_proxy's eyes
-  if (std::string_view(method) != "GET") {
-    curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE, static_cast<long>(body.size()));
-    curl_easy_setopt(curl, CURLOPT_POSTFIELDS, body.empty() ? "" : body.data());
-  }
-  if (const CURLcode code = curl_easy_perform(curl); code != CURLE_OK) {
-    long sent_bytes = 0;
-    curl_easy_getinfo(curl, CURLINFO_REQUEST_SIZE, &sent_bytes);
-    if (sent_bytes > 0 && std::string_view(method) != "GET") {
-      throw Refused(Code::outcome_unknown, fmt::format("{} did not answer ({}), so the outcome is unknown",
-                                                       url_, curl_easy_strerror(code)));
-    }
-    throw Failure(ExitCode::unreachable, fmt::format("cannot reach {}: {}. Is `doorbuster serve` running?",
-                                                     url_, curl_easy_strerror(code)));
-  }
-
-  long status = 0;
-  curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
-  auto json = parse_json(reply, 2 * Json::kMaxDepth);
-  if (json && status < 300) return std::move(*json);
-  if (!json || json->text_of("code").empty()) {
-    throw Failure(ExitCode::failed,
-                  fmt::format("{} answered {}, and is not Doorbuster's admin port", url_, status));
-  }
-  throw Refused(from_name<Code>(json->text_of("code")),
-                fmt::format("{} ({})", json->text_of("detail"), json->text_of("code")));
+  OutgoingRequest outgoing = request(method, path, body);
+  if (!key.empty()) outgoing.headers.push_back("Idempotency-Key: " + key);
+  return fetch_json(client_, std::move(outgoing), "admin port");
 }
 
 Json AdminClient::get_all(const std::string& path_and_query, std::string_view list) {
@@ -102,6 +86,12 @@ Json AdminClient::get_all(const std::string& path_and_query, std::string_view li
         {.kind = Json::Kind::array, .key = std::string(list), .children = std::move(all)});
     return page;
   }
+}
+
+Secret find_buyer_secret(const Settings& settings) {
+  if (!settings.buyer_secret.current.empty()) return settings.buyer_secret;
+  return {.current =
+              DataFolder(settings.data).require_secret(DataFolder::kBuyerSecret, "DOORBUSTER_BUYER_SECRET")};
 }
 
 }  // namespace doorbuster

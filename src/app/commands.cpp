@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "app/admin_client.h"
-#include "app/data_folder.h"
 #include "app/failure.h"
 #include "app/table.h"
 #include "app/text_file.h"
@@ -15,10 +14,6 @@
 
 namespace doorbuster::commands {
 namespace {
-
-void print(const Arguments& arguments, const Json& reply, const std::string& for_people) {
-  fmt::print("{}", arguments.json ? reply.dump() + "\n" : for_people);
-}
 
 std::string describe_sale(const Json& sale) {
   return format_record(sale, {"id", "title", "phase", "currency", "starts_at", "ends_at", "opened_at",
@@ -63,6 +58,10 @@ void require(std::string_view argument, std::string_view text, std::string_view 
 
 }  // namespace
 
+void print(const Arguments& arguments, const Json& reply, const std::string& for_people) {
+  fmt::print("{}", arguments.json ? reply.dump() + "\n" : for_people);
+}
+
 void create_sale(const Arguments& arguments) {
   const std::string document = read_text_file(arguments.file);
   if (trim(document).empty()) throw Failure(ExitCode::failed, arguments.file + " is empty");
@@ -79,8 +78,7 @@ void list_sales(const Arguments& arguments) {
   for (Json& sale : rows) {
     for (const char* count : {"available", "held", "sold"}) {
       int64_t sum = 0;
-      for (const Json& item : sale.list_of("items"))
-        sum += parse_number<int64_t>(item.text_of(count)).value_or(0);
+      for (const Json& item : sale.list_of("items")) sum += item.integer_of(count);
       sale.children.push_back({.kind = Json::Kind::number, .key = count, .text = std::to_string(sum)});
     }
   }
@@ -142,13 +140,9 @@ void issue_token(const Arguments& arguments) {
   require("BUYER", arguments.buyer, buyer_rule);
   Identity identity{.buyer = arguments.buyer};
   if (!arguments.sale.empty()) require("--sale", identity.sale.emplace(arguments.sale), id_rule);
-  Secret secret = arguments.settings.buyer_secret;
-  if (secret.current.empty()) {
-    secret.current = DataFolder(arguments.settings.data)
-                         .require_secret(DataFolder::kBuyerSecret, "DOORBUSTER_BUYER_SECRET");
-  }
-  const std::string token =
-      BuyerTokens(secret).issue(identity, system_now() + Seconds(arguments.valid_seconds));
+
+  const std::string token = BuyerTokens(find_buyer_secret(arguments.settings))
+                                .issue(identity, system_now() + Seconds(arguments.valid_seconds));
   fmt::print("{}\n",
              arguments.json ? json_object([&](JsonWriter& out) { out.field("token", token); }) : token);
 }

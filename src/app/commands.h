@@ -3,8 +3,11 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
+#include "app/rehearsal/plan.h"
 #include "app/settings.h"
+#include "base/json.h"
 
 namespace doorbuster {
 
@@ -25,6 +28,15 @@ struct Arguments {
   std::string payment_ref;
   bool restock = false;
   int64_t valid_seconds = 3600;
+  std::vector<std::string> buyers;
+  std::vector<std::string> addresses;
+  std::string note;
+  std::string feed;
+  int64_t seq = 0;
+  std::string separator = "comma";
+  std::string seed_hash;
+  int64_t ticket = 0;
+  RehearsalPlan rehearsal;
 };
 
 // Each prints to standard output, or throws.
@@ -42,6 +54,21 @@ void cancel_order(const Arguments& arguments);
 void refund_order(const Arguments& arguments);
 void issue_token(const Arguments& arguments);
 void audit(const Arguments& arguments);
+
+// operator_commands.cpp
+void deny(const Arguments& arguments);
+void allow(const Arguments& arguments);
+void list_denied(const Arguments& arguments);
+void list_feeds(const Arguments& arguments);
+void move_feed(const Arguments& arguments);
+void export_csv(const Arguments& arguments);
+void back_up(const Arguments& arguments);
+
+void verify_draw(const Arguments& arguments);
+void rehearse(const Arguments& arguments);
+
+// The reply with --json, and otherwise the text.
+void print(const Arguments& arguments, const Json& reply, const std::string& for_people);
 
 }  // namespace commands
 }  // namespace doorbuster

@@ -8,9 +8,12 @@
 #include "app/failure.h"
 #include "app/settings.h"
 #include "app/text_file.h"
+#include "sale/terms.h"
 
 namespace doorbuster {
 namespace {
+
+constexpr size_t kMaxWebhooks = 16;
 
 std::optional<std::string> as_text(const toml::node& node) {
   if (const auto* text = node.as_string()) return text->get();
@@ -30,10 +33,61 @@ toml::table parse(const std::string& path) try {
   throw Failure(ExitCode::bad_usage, error.what());
 }
 
+void read_webhook_key(WebhookSettings& webhook, std::string_view key, const toml::node& node) {
+  if (key == "types") {
+    const toml::array* types = node.as_array();
+    if (types == nullptr || types->empty())
+      throw std::invalid_argument("must be a list of at least one type");
+    for (const toml::node& type : *types) webhook.types.push_back(type_pattern(type.value_or("")));
+    return;
+  }
+  const std::string text = node.value_or("");
+  if (key == "name") {
+    const std::string_view fault = text == "rabbitmq" ? "must not be rabbitmq" : id_rule(text);
+    if (!fault.empty()) throw std::invalid_argument(std::string(fault));
+    webhook.name = text;
+  } else if (key == "url") {
+    webhook.url = web_url(text);
+  } else if (key == "secret" || key == "previous_secret") {
+    webhook.keys.insert(key == "secret" ? webhook.keys.begin() : webhook.keys.end(), webhook_key(text));
+  } else {
+    throw std::invalid_argument("is none of a webhook's name, url, secret, previous_secret and types");
+  }
+}
+
+std::vector<WebhookSettings> read_webhooks(const toml::node& list, const std::string& path) {
+  const auto refuse = [&](std::string_view key, const toml::node& node, std::string_view why) {
+    return Failure(ExitCode::bad_usage,
+                   fmt::format("{} in {}, line {}, {}", key, path, node.source().begin.line, why));
+  };
+  if (!list.is_array_of_tables() || list.as_array()->size() > kMaxWebhooks)
+    throw refuse("webhook", list,
+                 fmt::format("must be up to {} tables, each headed [[webhook]]", kMaxWebhooks));
+  std::vector<WebhookSettings> webhooks;
+  for (const toml::node& table : *list.as_array()) {
+    WebhookSettings webhook;
+    for (const auto& [key, node] : *table.as_table()) {
+      try {
+        read_webhook_key(webhook, key.str(), node);
+      } catch (const std::invalid_argument& complaint) {
+        throw refuse(fmt::format("webhook.{}", key.str()), node, complaint.what());
+      }
+    }
+    for (const char* key : {"name", "url", "secret"}) {
+      if (!table.as_table()->contains(key)) throw refuse("webhook", table, fmt::format("needs a {}", key));
+    }
+    if (std::ranges::count(webhooks, webhook.name, &WebhookSettings::name) > 0)
+      throw refuse("webhook", table, "repeats the name " + webhook.name);
+    webhooks.push_back(std::move(webhook));
+  }
+  return webhooks;
+}
+
 }  // namespace
 
-SettingValues read_config_file(const std::string& path) {
-  SettingValues values;
+ConfigFile read_config_file(const std::string& path) {
+  ConfigFile file;
+  SettingValues& values = file.values;
   for (const auto& [written, node] : parse(path)) {
     const auto refuse = [&](std::string_view why) {
       return Failure(ExitCode::bad_usage, fmt::format("{} in {}, line {}, {}", written.str(), path,
@@ -41,6 +95,10 @@ SettingValues read_config_file(const std::string& path) {
     };
     std::string key(written.str());
     std::ranges::replace(key, '-', '_');
+    if (key == "webhook") {
+      file.webhooks = read_webhooks(node, path);
+      continue;
+    }
     const auto setting = std::ranges::find(all_settings(), key, &Setting::key);
     if (setting == all_settings().end()) throw refuse("is not a setting");
     if (values.contains(key)) throw refuse("is given twice");
@@ -57,7 +115,7 @@ SettingValues read_config_file(const std::string& path) {
       add(node);
     }
   }
-  return values;
+  return file;
 }
 
 }  // namespace doorbuster

@@ -15,6 +15,7 @@
 #include "base/crypto.h"
 #include "base/json.h"
 #include "base/json_writer.h"
+#include "store/open.h"
 
 namespace doorbuster {
 namespace {
@@ -69,6 +70,24 @@ std::string DataFolder::read_or_make_secret(std::string_view name) const {
   write_private_file(file(name), secret + "\n");
   log::info("made a new secret in {}", file(name));
   return secret;
+}
+
+void DataFolder::back_up(const DataFolder& copy) const {
+  if (::access(database().c_str(), R_OK) != 0) throw_system_error("cannot read " + database());
+  copy.make();
+  if (!std::filesystem::is_empty(copy.path_)) throw std::runtime_error(copy.path_ + " is not empty");
+  // Under another name until it is whole, so that half a backup is never taken for one.
+  const std::string draft = copy.database() + ".new";
+  try {
+    copy_sqlite(database(), draft);
+  } catch (const StoreError&) {
+    ::unlink(draft.c_str());
+    throw;
+  }
+  for (const std::string_view name : {kAdminToken, kBuyerSecret}) {
+    if (const auto secret = read_secret(name)) write_private_file(copy.file(name), *secret + "\n");
+  }
+  commit_file(draft, copy.database());
 }
 
 void DataFolder::write_addresses(const HostAndPort& listen, const HostAndPort& admin_listen) const {

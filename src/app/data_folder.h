@@ -26,6 +26,8 @@ class DataFolder {
   // Throws Failure, naming `variable` as the other way to give it.
   std::string require_secret(std::string_view name, std::string_view variable) const;
   std::string read_or_make_secret(std::string_view name) const;
+  // Into a new or empty folder: the store as of one moment, and the secrets that are kept here. Throws.
+  void back_up(const DataFolder& copy) const;
 
   void write_addresses(const HostAndPort& listen, const HostAndPort& admin_listen) const;
   // Of the server that last ran here.

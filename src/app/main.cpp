@@ -39,10 +39,19 @@ class CommandLine {
         command(app_, "token", "Print a buyer's token, as the shop would sign it", commands::issue_token);
     positional(token, "BUYER", arguments_.buyer, "The shop's id of the user");
     token.add_option("--sale", arguments_.sale, "Make it good for this sale only, as members_only needs");
-    token.add_option("--valid-seconds", arguments_.valid_seconds, "Its lifetime (default: 3600)")
-        ->check(CLI::Range(1, 366 * 86400).description(""));
+    number(token, "--valid-seconds", arguments_.valid_seconds, "Its lifetime (default: 3600)", 1,
+           int64_t{366} * 86400);
     command(app_, "audit", "Check stock and orders against the ledger", commands::audit)
         .add_option("SALE", arguments_.sale, "The sale's id (default: every sale)");
+    add_deny_commands(group("deny", "Keep buyers and addresses out of every sale"));
+    add_feed_commands(group("feed", "Watch and steer the webhooks and RabbitMQ"));
+    add_export_commands(group("export", "Write a sale's orders or payments as CSV"));
+    positional(command(app_, "backup", "Copy the embedded store, even in mid-sale", commands::back_up), "DIR",
+               arguments_.file, "A new or empty folder, which `serve --data` can then use");
+    add_verify_options(command(app_, "verify-draw", "Check a draw against its published seed and list",
+                               commands::verify_draw));
+    add_rehearsal_options(
+        command(app_, "rehearse", "Play a synthetic crowd against a hidden sale", commands::rehearse));
   }
 
   ExitCode run(int argc, char** argv) {
@@ -95,6 +104,72 @@ class CommandLine {
     with_order(command(order, "cancel", "Cancel an unpaid order", commands::cancel_order));
     with_payment(command(order, "refund", "Report that a payment was refunded", commands::refund_order))
         .add_flag("--restock", arguments_.restock, "Also put the order's units back on sale");
+  }
+
+  void add_deny_commands(CLI::App& deny) {
+    CLI::App& add = command(deny, "add", "Put buyers and addresses on the list", commands::deny);
+    add.add_option("--note", arguments_.note, "Why");
+    for (CLI::App* app : {&add, &command(deny, "remove", "Take them off it", commands::allow)}) {
+      app->add_option("--buyer", arguments_.buyers, "A buyer's id; repeatable")->allow_extra_args(false);
+      app->add_option("--address", arguments_.addresses, "An address or a CIDR range; repeatable")
+          ->allow_extra_args(false);
+    }
+    command(deny, "list", "Show the list", commands::list_denied);
+  }
+
+  void add_feed_commands(CLI::App& feed) {
+    command(feed, "list", "Show each feed's lag and last errors", commands::list_feeds);
+    const auto move = [&](const char* name, const char* help) -> CLI::App& {
+      return with_sale(positional(command(feed, name, help, commands::move_feed), "FEED", arguments_.feed,
+                                  "A webhook's name, or rabbitmq"));
+    };
+    number(move("skip", "Give up on a sale's next event"), "--through", arguments_.seq,
+           "And on all up to this seq", 1, INT64_MAX);
+    number(move("replay", "Send a sale's events again"), "--from", arguments_.seq, "The first seq", 1,
+           INT64_MAX)
+        ->required();
+    move("retry", "Try a failing delivery again now");
+  }
+
+  void add_export_commands(CLI::App& parent) {
+    for (const auto& [name, help] :
+         {std::pair{"orders", "A row for each order"}, {"payments", "A row for each payment"}}) {
+      CLI::App& app = with_sale(*add(parent, name, help, commands::export_csv));
+      app.add_option("--separator", arguments_.separator,
+                     "semicolon also gives decimal commas (default: comma)")
+          ->check(CLI::IsMember({"comma", "semicolon"}));
+      app.add_option("--output", arguments_.file, "Write this file instead of standard output");
+      add_settings(app, Setting::Flag::for_commands);
+    }
+  }
+
+  void add_verify_options(CLI::App& app) {
+    positional(app, "SALE", arguments_.sale, "The address of the sale's page, or its id on the local node");
+    app.add_option("--seed-hash", arguments_.seed_hash, "The hash that you noted before the draw");
+    number(app, "--ticket", arguments_.ticket, "Also show this ticket, which must be on the list", 1,
+           INT64_MAX);
+  }
+
+  void add_rehearsal_options(CLI::App& app) {
+    RehearsalPlan& plan = arguments_.rehearsal;
+    app.add_option("--url", plan.urls, "Where buyers come in; repeatable (default: the node's own)")
+        ->allow_extra_args(false);
+    number(app, "--buyers", plan.buyers, "The size of the crowd (default: 2000)", 1, 1'000'000);
+    number(app, "--stock", plan.stock, "Units on sale (default: 100)", 1, 1'000'000);
+    number(app, "--seconds", plan.seconds, "The time over which the crowd arrives (default: 5)", 1, 600);
+    number(app, "--connections", plan.connections, "Requests in flight at most (default: 256)", 1, 10'000);
+    number(app, "--seed", plan.seed, "Repeats a crowd's arrivals and habits (default: random)", 0, INT64_MAX);
+    app.add_flag("--draw", plan.is_draw, "Sell by a draw");
+    number(app, "--waiting-list", plan.waiting_list, "The length of a waiting list (default: none)", 0,
+           1'000'000);
+    app.add_option("--report", plan.report, "The HTML file to write (default: rehearsal.html)");
+  }
+
+  static CLI::Option* number(CLI::App& app, const char* name, int64_t& into, const char* help, int64_t least,
+                             int64_t most) {
+    return app.add_option(name, into, help)
+        ->transform(decimal)
+        ->check(CLI::Range(least, most).description(""));
   }
 
   // CLI11 would read 010 as octal.

@@ -4,23 +4,19 @@
 #include <sys/resource.h>
 
 #include <csignal>
-#include <deque>
 
-#include "api/dispatcher.h"
 #include "app/data_folder.h"
 #include "app/failure.h"
+#include "app/running_node.h"
 #include "app/version.h"
-#include "http/server.h"
 #include "store/open.h"
 
 namespace doorbuster {
 namespace {
 
-constexpr size_t kBuyerBodyBytes = size_t{64} * 1024;
-constexpr size_t kAdminBodyBytes = size_t{4} * 1024 * 1024;
 constexpr size_t kAdminConnections = 256;
-constexpr size_t kAdminSpareDescriptors = 8;
-constexpr size_t kRedisDescriptors = 64;  // one for each master
+constexpr size_t kRedisDescriptors = 64;     // one for each master
+constexpr size_t kDescriptorsPerClient = 6;  // curl's: a socket, a resolver and their wake-up pairs
 
 size_t usable_cores() {
   cpu_set_t cores;
@@ -35,16 +31,15 @@ size_t raise_descriptor_limit() {
   return limit.rlim_cur;
 }
 
-struct ConnectionShares {
-  size_t buyer;
-  size_t admin;
-};
-
 // Buyers get what is left after the store and the admin port, so they can never lock either out.
 ConnectionShares share_descriptors(const Settings& settings) {
   const size_t limit = raise_descriptor_limit();
   const size_t own =
-      28 + (settings.redis ? kRedisDescriptors : 0) + kAdminSpareDescriptors + (2 * settings.threads);
+      28 + (settings.redis ? kRedisDescriptors : 0) + RunningNode::kAdminSpareDescriptors +
+      (2 * settings.threads) +
+      kDescriptorsPerClient * (settings.feeds.webhooks.size() + (settings.feeds.rabbitmq ? 1 : 0) +
+                               (settings.publish_dir.empty() ? 0 : 1) +
+                               (settings.captcha.has_provider() ? CaptchaProvider::kThreads : 0));
   if (limit < own + 8) {
     throw std::runtime_error(
         fmt::format("the limit on open files is {}, and at least {} are needed", limit, own + 8));
@@ -86,6 +81,13 @@ void check_combination(const Settings& settings) {
   };
   require(!settings.inventory_hint || (settings.database && is_mysql(*settings.database)),
           "--inventory-hint needs --database mysql://...");
+  require(!settings.captcha.has_provider() ||
+              (!settings.captcha.site_key.empty() && !settings.captcha.secret.empty()),
+          "--captcha-provider needs --captcha-site-key and DOORBUSTER_CAPTCHA_SECRET");
+  require(settings.purge_hook.empty() || !settings.publish_dir.empty(), "--purge-hook needs --publish-dir");
+  require(settings.support_token.empty() || (settings.support_token != settings.admin_token.current &&
+                                             settings.support_token != settings.admin_token.previous),
+          "DOORBUSTER_SUPPORT_TOKEN must differ from the admin token");
   if (!settings.database) return;
   const bool has_token = !settings.admin_token.current.empty();
   const bool has_secret = !settings.buyer_secret.current.empty();
@@ -94,66 +96,6 @@ void check_combination(const Settings& settings) {
   require(has_token, "--database needs DOORBUSTER_ADMIN_TOKEN, the same on every node");
   require(has_secret, "--database needs DOORBUSTER_BUYER_SECRET, the same on every node");
 }
-
-// The parts of a running node. They point at each other, so all threads stop before any part goes.
-class RunningNode {
- public:
-  RunningNode(const Settings& settings, Database& database, ConnectionShares shares)
-      : engine_(database, settings.queue_limit, settings.redis ? make_redis_gate(*settings.redis) : nullptr),
-        services_{.engine = engine_,
-                  .admin_token = AdminToken(settings.admin_token),
-                  .buyer_tokens = BuyerTokens(settings.buyer_secret),
-                  .paths = PathSigner(settings.buyer_secret),
-                  .buyer_rate = RateLimiter(settings.buyer_rate),
-                  .address_rate = RateLimiter(settings.address_rate),
-                  .trusted_proxies = settings.trusted_proxies},
-        buyer_port_({.name = "buyer",
-                     .address = settings.listen,
-                     .threads = settings.threads,
-                     .max_connections = shares.buyer,
-                     .max_body_bytes = kBuyerBodyBytes,
-                     .request_timeout = settings.request_timeout,
-                     .idle_timeout = settings.idle_timeout,
-                     .cors = http::Cors(settings.allowed_origins)}),
-        admin_port_({.name = "admin",
-                     .address = settings.admin_listen,
-                     .max_connections = shares.admin,
-                     .spare_descriptors = kAdminSpareDescriptors,
-                     .max_body_bytes = kAdminBodyBytes,
-                     .request_timeout = settings.request_timeout,
-                     .idle_timeout = settings.idle_timeout}) {
-    services_.servers = {&buyer_port_, &admin_port_};
-    for (const auto& worker : buyer_port_.workers())
-      dispatchers_.emplace_back(services_, buyer_routes(), *worker);
-    for (const auto& worker : admin_port_.workers())
-      dispatchers_.emplace_back(services_, admin_routes(), *worker);
-  }
-
-  // Whoever was accepted is answered, and then whatever was only queued is decided.
-  ~RunningNode() {
-    buyer_port_.drain();
-    admin_port_.drain();
-    buyer_port_.join();
-    admin_port_.join();
-    engine_.stop();
-  }
-
-  void start() {
-    engine_.start();
-    buyer_port_.start();
-    admin_port_.start();
-  }
-
-  const HostAndPort& buyer_address() const { return buyer_port_.address(); }
-  const HostAndPort& admin_address() const { return admin_port_.address(); }
-
- private:
-  Engine engine_;
-  Services services_;
-  http::Server buyer_port_;
-  http::Server admin_port_;
-  std::deque<Dispatcher> dispatchers_;
-};
 
 }  // namespace
 

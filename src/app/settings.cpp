@@ -64,10 +64,11 @@ std::string Setting::variable_name() const {
 
 Settings resolve_settings(const SettingValues& flags, const std::string& config_path) {
   const std::string path = config_path.empty() ? std::string(variable("DOORBUSTER_CONFIG")) : config_path;
-  const SettingValues file = path.empty() ? SettingValues{} : read_config_file(path);
+  const ConfigFile file = path.empty() ? ConfigFile{} : read_config_file(path);
   Settings settings;
+  settings.feeds.webhooks = file.webhooks;
   for (const Setting& setting : all_settings()) {
-    const auto source = find_source(setting, flags, file, path);
+    const auto source = find_source(setting, flags, file.values, path);
     if (!source) {
       if (!setting.fallback.empty()) setting.apply(settings, std::string(setting.fallback));
       continue;

@@ -12,6 +12,8 @@
 #include "base/log.h"
 #include "base/time.h"
 #include "base/url.h"
+#include "feed/sink.h"
+#include "guard/captcha_provider.h"
 #include "guard/keyring.h"
 
 namespace doorbuster {
@@ -29,6 +31,15 @@ struct Settings {
   size_t max_connections = 0;
   int64_t buyer_rate = 0;
   int64_t address_rate = 0;
+  int64_t guest_limit = 0;
+  int64_t capacity = 0;
+  CaptchaSettings captcha;
+  std::string public_url;
+  std::string publish_dir;
+  std::string purge_hook;
+  FeedSettings feeds;
+  Seconds audit_interval{};
+  std::string support_token;
   std::vector<AddressRange> trusted_proxies;
   std::vector<std::string> allowed_origins;
   Seconds request_timeout{};
@@ -66,8 +77,15 @@ using SettingValues = std::map<std::string, std::vector<std::string>, std::less<
 // Throws Failure, naming the setting and where its value came from.
 Settings resolve_settings(const SettingValues& flags, const std::string& config_path);
 
+struct ConfigFile {
+  SettingValues values;
+  std::vector<WebhookSettings> webhooks;
+};
+
 // Throws Failure.
-SettingValues read_config_file(const std::string& path);
+ConfigFile read_config_file(const std::string& path);
+// Throws std::invalid_argument, as a setting's apply() does.
+std::string web_url(const std::string& text);
 
 inline constexpr size_t kMinSecretBytes = 32;
 

@@ -6,8 +6,10 @@
 #include <stdexcept>
 
 #include "app/settings.h"
+#include "base/fields.h"
 #include "base/text.h"
 #include "gate/gate.h"
+#include "sale/terms.h"
 #include "store/open.h"
 
 namespace doorbuster {
@@ -73,9 +75,13 @@ std::string origin(Text text) {
 }
 
 std::string url(Text text) {
-  if (!text.starts_with("http://") && !text.starts_with("https://"))
-    throw std::invalid_argument("must be an http:// or https:// URL");
-  return without_last_slash(text);
+  return without_last_slash(web_url(text));
+}
+
+std::string plain_name(Text text) {
+  if (const std::string_view fault = id_rule(text); !fault.empty())
+    throw std::invalid_argument(std::string(fault));
+  return text;
 }
 
 bool truth(Text text) {
@@ -151,6 +157,80 @@ constexpr auto kSettings = std::to_array<Setting>({
      .fallback = "0",
      .help = "The same per client address",
      .apply = [](Settings& s, Text v) { s.address_rate = number(v, 0, 1'000'000'000); }},
+    {.key = "capacity",
+     .placeholder = "N",
+     .fallback = "0",
+     .help = "Requests a second that this node takes from buyers; 0 is no limit",
+     .apply = [](Settings& s, Text v) { s.capacity = number(v, 0, 1'000'000'000); }},
+    {.key = "guest_limit",
+     .placeholder = "N",
+     .fallback = "20",
+     .help = "Guests' tokens an hour per client address; 0 is off",
+     .apply = [](Settings& s, Text v) { s.guest_limit = number(v, 0, 1'000'000'000); }},
+    {.key = "captcha_provider",
+     .placeholder = "NAME",
+     .fallback = "altcha",
+     .help = "altcha, turnstile, hcaptcha or recaptcha",
+     .apply =
+         [](Settings& s, Text v) {
+           s.captcha.provider =
+               or_complain(from_name<Provider>(lower_case(v)), must_be_one_of(kNames<Provider>).c_str());
+         }},
+    {.key = "captcha_work",
+     .placeholder = "N",
+     .fallback = "1000000",
+     .help = "ALTCHA's difficulty: a solver tries half this many hashes on average",
+     .apply = [](Settings& s, Text v) { s.captcha.work = number(v, 1, 1'000'000'000); }},
+    {.key = "captcha_site_key",
+     .placeholder = "KEY",
+     .help = "The provider's site key; its secret is DOORBUSTER_CAPTCHA_SECRET",
+     .apply = [](Settings& s, Text v) { s.captcha.site_key = ascii_excerpt(v); }},
+    {.key = "captcha_verify_url",
+     .placeholder = "URL",
+     .help = "Instead of the provider's own siteverify",
+     .apply = [](Settings& s, Text v) { s.captcha.verify_url = web_url(v); }},
+    {.key = "captcha_script_url",
+     .placeholder = "URL",
+     .help = "Instead of the provider's own script",
+     .apply = [](Settings& s, Text v) { s.captcha.script_url = web_url(v); }},
+    {.key = "public_url",
+     .placeholder = "URL",
+     .help = "Where buyers reach the buyer's port, for published pages and the console's links",
+     .apply = [](Settings& s, Text v) { s.public_url = url(v); }},
+    {.key = "publish_dir",
+     .placeholder = "DIR",
+     .help = "Write each sale's page and state here, for a CDN or nginx to serve",
+     .apply = [](Settings& s, Text v) { s.publish_dir = folder(v); }},
+    {.key = "purge_hook",
+     .placeholder = "COMMAND",
+     .help = "A shell command that gets the published paths which have changed",
+     .apply = [](Settings& s, Text v) { s.purge_hook = v; },
+     .is_secret = true},
+    {.key = "webhook_timeout_seconds",
+     .placeholder = "N",
+     .fallback = "15",
+     .help = "Time for a webhook's endpoint to answer; the endpoints are in the --config file",
+     .apply = [](Settings& s, Text v) { s.feeds.webhook_timeout = Seconds(number(v, 1, 300)); }},
+    {.key = "rabbitmq",
+     .placeholder = "URL",
+     .help = "amqp://... or amqps://..., to publish the events to",
+     .apply = [](Settings& s, Text v) { s.feeds.rabbitmq = server_url(v, check_rabbitmq_url); },
+     .is_secret = true},
+    {.key = "rabbitmq_exchange",
+     .placeholder = "NAME",
+     .fallback = "doorbuster",
+     .help = "The topic exchange",
+     .apply = [](Settings& s, Text v) { s.feeds.rabbitmq_exchange = plain_name(v); }},
+    {.key = "rabbitmq_type",
+     .placeholder = "TYPE",
+     .help = "Publish only these types, like order.paid or sale.*; repeatable",
+     .apply = [](Settings& s, Text v) { s.feeds.rabbitmq_types.push_back(type_pattern(v)); },
+     .is_list = true},
+    {.key = "audit_interval_seconds",
+     .placeholder = "N",
+     .fallback = "600",
+     .help = "Time between audits of each sale; 0 is off",
+     .apply = [](Settings& s, Text v) { s.audit_interval = Seconds(number(v, 0, 604800)); }},
     {.key = "trusted_proxy",
      .placeholder = "CIDR",
      .help = "Believe X-Forwarded-For from these addresses; repeatable",
@@ -197,6 +277,14 @@ constexpr auto kSettings = std::to_array<Setting>({
      .apply = [](Settings& s, Text v) { s.admin_token.previous = token(v); },
      .flag = never,
      .is_secret = true},
+    {.key = "support_token",
+     .apply = [](Settings& s, Text v) { s.support_token = token(v); },
+     .flag = never,
+     .is_secret = true},
+    {.key = "captcha_secret",
+     .apply = [](Settings& s, Text v) { s.captcha.secret = v; },
+     .flag = never,
+     .is_secret = true},
     {.key = "buyer_secret",
      .apply = [](Settings& s, Text v) { s.buyer_secret.current = secret(v); },
      .flag = never,
@@ -208,6 +296,14 @@ constexpr auto kSettings = std::to_array<Setting>({
 });
 
 }  // namespace
+
+std::string web_url(const std::string& text) {
+  if ((!text.starts_with("http://") && !text.starts_with("https://")) || origin_of(text).ends_with('/') ||
+      text.contains(' ') || has_control_characters(text) || !is_utf8(text)) {
+    throw std::invalid_argument("must be an http:// or https:// URL");
+  }
+  return text;
+}
 
 std::span<const Setting> all_settings() {
   return kSettings;

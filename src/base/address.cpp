@@ -42,6 +42,23 @@ bool AddressRange::contains(const Address& address) const {
          unsigned{first.bytes.at(whole)} >> (8 - rest) == unsigned{address.bytes.at(whole)} >> (8 - rest);
 }
 
+AddressRange AddressRange::normalized() const {
+  AddressRange range = *this;
+  for (unsigned start = 0; uint8_t& byte : range.first.bytes) {
+    const unsigned kept = std::clamp(prefix_bits, start, start + 8) - start;
+    byte &= static_cast<uint8_t>(0xff00U >> kept);
+    start += 8;
+  }
+  return range;
+}
+
+std::string AddressRange::text() const {
+  const bool is_v4 = first.is_v4() && prefix_bits >= 96;
+  std::array<char, INET6_ADDRSTRLEN> written{};
+  ::inet_ntop(is_v4 ? AF_INET : AF_INET6, &first.bytes.at(is_v4 ? 12 : 0), written.data(), written.size());
+  return fmt::format("{}/{}", written.data(), prefix_bits - (is_v4 ? 96 : 0));
+}
+
 std::optional<AddressRange> AddressRange::parse(std::string_view text) {
   const bool has_prefix = text.contains('/');
   const std::string_view written = take_until(text, '/');

@@ -24,6 +24,10 @@ struct AddressRange {
   unsigned prefix_bits = 128;
 
   bool contains(const Address& address) const;
+  // The same range, starting at its first address.
+  AddressRange normalized() const;
+  // In CIDR notation.
+  std::string text() const;
   // CIDR notation, or one address.
   static std::optional<AddressRange> parse(std::string_view text);
 };

@@ -1,5 +1,6 @@
 #include "base/base64.h"
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -49,6 +50,22 @@ bool base64url_decode(std::string_view text, std::string& out) {
   for (size_t i = 0; i < text.size(); ++i) take(i), count += 6;
   for (; count >= 8; count -= 8) *next++ = static_cast<char>(bits >> (count - 8));
   return (seen & kForeign) == 0 && count < 6 && (bits & ((1U << count) - 1)) == 0;
+}
+
+std::string base64_encode(std::string_view bytes) {
+  std::string text = base64url_encode(bytes);
+  std::ranges::replace(text, '-', '+');
+  std::ranges::replace(text, '_', '/');
+  return text.append((4 - (text.size() % 4)) % 4, '=');
+}
+
+std::optional<std::string> base64_decode(std::string_view text) {
+  std::string url_safe(text.substr(0, text.find_last_not_of('=') + 1));
+  std::ranges::replace(url_safe, '+', '-');
+  std::ranges::replace(url_safe, '/', '_');
+  std::string bytes;
+  if (!base64url_decode(url_safe, bytes)) return std::nullopt;
+  return bytes;
 }
 
 }  // namespace doorbuster

@@ -8,6 +8,15 @@
 
 namespace doorbuster {
 
+std::string must_be_one_of(std::span<const std::string_view> names) {
+  std::string text = "must be ";
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (i > 0) text += i + 1 < names.size() ? ", " : " or ";
+    text += names[i];
+  }
+  return text;
+}
+
 Fields::Fields(const Json& object, std::string prefix) : object_(object), prefix_(std::move(prefix)) {}
 
 void Fields::allow_only(std::initializer_list<std::string_view> known) {

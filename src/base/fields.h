@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,6 +13,9 @@
 #include "base/time.h"
 
 namespace doorbuster {
+
+// "must be a, b or c"
+std::string must_be_one_of(std::span<const std::string_view> names);
 
 // Reads the members of a JSON object into variables, remembering the first complaint so that the
 // caller checks once, at the end. An absent member leaves its variable alone; `null` counts as absent.
@@ -31,6 +35,14 @@ class Fields {
   void seconds(std::string_view field, Seconds& into, Seconds least, Seconds most);
   void boolean(std::string_view field, bool& into);
   void time(std::string_view field, Instant& into);
+  template <class Enum>
+  void choice(std::string_view field, Enum& into) {
+    const Json* value = get(field);
+    if (value == nullptr) return;
+    const auto chosen = from_name<Enum>(value->text);
+    if (!chosen) return complain(field, must_be_one_of(kNames<Enum>));
+    into = *chosen;
+  }
 
   // Nullptr if absent or null.
   const Json* get(std::string_view field) const;

@@ -45,6 +45,10 @@ std::span<const Json> Json::list_of(std::string_view member) const {
   return value == nullptr ? std::span<const Json>() : value->children;
 }
 
+int64_t Json::integer_of(std::string_view member) const {
+  return parse_number<int64_t>(text_of(member)).value_or(0);
+}
+
 std::optional<int64_t> Json::integer() const {
   if (kind != Kind::number) return std::nullopt;
   std::string_view fraction = text;

@@ -31,6 +31,7 @@ struct Json {
   // For reading a reply: empty if the member is absent or null.
   std::string_view text_of(std::string_view member) const;
   std::span<const Json> list_of(std::string_view member) const;
+  int64_t integer_of(std::string_view member) const;  // 0 likewise
 
   // 3, 3.0 and 3e0 are integers; 3.5, "3" and what overflows are not.
   std::optional<int64_t> integer() const;

@@ -43,4 +43,8 @@ JsonWriter& JsonWriter::value(Instant at) {
   return close('"');
 }
 
+JsonWriter& JsonWriter::decimal(double number) {
+  return raw(fmt::format("{:.3f}", number));
+}
+
 }  // namespace doorbuster

@@ -32,6 +32,8 @@ class JsonWriter {
 
   JsonWriter& value(std::string_view text);
   JsonWriter& value(Instant at);
+  // With three decimals.
+  JsonWriter& decimal(double number);
   JsonWriter& value(Seconds duration) { return value(duration.count()); }
 
   template <std::integral Integer>

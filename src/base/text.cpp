@@ -90,6 +90,12 @@ std::string excerpt(std::string_view text) {
   return std::string(text.substr(0, length)) + "...";
 }
 
+std::string ascii_excerpt(std::string_view bytes, size_t most) {
+  std::string text(trim(bytes).substr(0, most));
+  std::ranges::replace_if(text, [](char c) { return c < ' ' || c > '~'; }, ' ');
+  return text;
+}
+
 std::string percent_decode(std::string_view text) {
   std::string out;
   while (!text.empty()) {
@@ -107,6 +113,41 @@ std::string percent_encode(std::string_view text) {
       out += c;
     } else {
       out += fmt::format("%{:02X}", static_cast<uint8_t>(c));
+    }
+  }
+  return out;
+}
+
+std::string hex(std::string_view bytes) {
+  constexpr std::string_view kHexDigits = "0123456789abcdef";
+  std::string out;
+  for (const char c : bytes) {
+    const auto byte = static_cast<uint8_t>(c);
+    (out += kHexDigits[byte / 16U]) += kHexDigits[byte % 16U];
+  }
+  return out;
+}
+
+std::string unhex(std::string_view text) {
+  std::string bytes;
+  for (size_t at = 0; at < text.size(); at += 2) {
+    const auto byte = hex_byte(text.substr(at, 2));
+    if (!byte) return {};
+    bytes += *byte;
+  }
+  return bytes;
+}
+
+std::string html_escape(std::string_view text) {
+  std::string out;
+  for (const char c : text) {
+    switch (c) {
+      case '&': out += "&amp;"; break;
+      case '<': out += "&lt;"; break;
+      case '>': out += "&gt;"; break;
+      case '"': out += "&quot;"; break;
+      case '\'': out += "&#39;"; break;
+      default: out += c;
     }
   }
   return out;

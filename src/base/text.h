@@ -60,9 +60,18 @@ std::string printable(std::string_view text);
 
 // The start of someone's text, cut at a character boundary, for quoting in an error.
 std::string excerpt(std::string_view text);
+// A stranger's bytes, made short and safe for JSON, SQL and logs.
+std::string ascii_excerpt(std::string_view bytes, size_t most = 200);
 
 // A malformed escape stays as it is.
 std::string percent_decode(std::string_view text);
 std::string percent_encode(std::string_view text);
+
+// In lower case.
+std::string hex(std::string_view bytes);
+// Empty if it is malformed.
+std::string unhex(std::string_view text);
+// For element content and quoted attributes.
+std::string html_escape(std::string_view text);
 
 }  // namespace doorbuster

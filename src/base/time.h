@@ -32,6 +32,12 @@ constexpr int64_t to_unix_ms(Instant at) {
 constexpr Instant from_unix_ms(int64_t ms) {
   return Instant(Millis(ms));
 }
+constexpr int64_t to_unix_seconds(Instant at) {
+  return to_unix_ms(at) / 1000;
+}
+constexpr double to_seconds(Steady::duration time) {
+  return std::chrono::duration<double>(time).count();
+}
 
 // RFC 3339 in UTC with milliseconds.
 void append_time(std::string& out, Instant at);

@@ -102,4 +102,11 @@ std::string ServerUrl::without_password(std::string_view message) const {
   return text;
 }
 
+std::string origin_of(std::string_view url) {
+  const std::string_view scheme = take_until(url, ':');
+  url.remove_prefix(url.starts_with("//") ? 2 : 0);
+  const std::string_view authority = url.substr(0, url.find_first_of("/?#\\"));
+  return lower_case(fmt::format("{}://{}", scheme, authority.substr(authority.rfind('@') + 1)));
+}
+
 }  // namespace doorbuster

@@ -36,4 +36,7 @@ struct ServerUrl {
   std::string without_password(std::string_view message) const;
 };
 
+// "https://host:port" of a web address, without any login.
+std::string origin_of(std::string_view url);
+
 }  // namespace doorbuster

@@ -1,23 +1,14 @@
 #include "edge/view.h"
 
-#include <algorithm>
-
 namespace doorbuster {
-namespace {
-
-bool looks_the_same(const Sale& a, const Sale& b) {
-  return a.terms == b.terms && a.phase == b.phase &&
-         std::ranges::equal(a.stock, b.stock, {}, &Stock::status, &Stock::status);
-}
-
-}  // namespace
 
 void View::refresh() {
   const uint64_t version = desk_->version();
   if (version == version_) return;
   version_ = version;
   auto snapshot = desk_->snapshot();
-  if (status_ && !looks_the_same(snapshot->sale, snapshot_->sale)) status_.reset();
+  if (status_ && !snapshot->sale.looks_like(snapshot_->sale)) status_.reset();
+  if (page_ && snapshot->sale.terms != snapshot_->sale.terms) page_.reset();
   snapshot_ = std::move(snapshot);
 }
 
@@ -32,6 +23,11 @@ std::optional<Error> View::refuse(const Purchase& purchase) {
 const View::Rendered& View::status(Rendered (*render)(const Sale&)) {
   if (!status_) status_ = render(sale());
   return *status_;
+}
+
+const View::Rendered& View::page(const std::function<Rendered(const Terms&)>& render) {
+  if (!page_) page_ = render(*sale().terms);
+  return *page_;
 }
 
 bool View::add_watcher(Watcher watcher) {

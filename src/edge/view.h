@@ -33,6 +33,7 @@ class View {
   // These need is_loaded().
   const std::shared_ptr<const Snapshot>& snapshot() const { return snapshot_; }
   const Sale& sale() const { return snapshot_->sale; }
+  bool has_started() const { return sale().phase != Phase::scheduled; }
 
   // True only if the buyer surely has no order in the sale.
   bool is_stranger(std::string_view buyer) const {
@@ -44,6 +45,8 @@ class View {
 
   // The public status, rendered again only when something in it has changed.
   const Rendered& status(Rendered (*render)(const Sale&));
+  // Likewise.
+  const Rendered& page(const std::function<Rendered(const Terms&)>& render);
 
   // True if tell_watchers() should be called soon even if nothing changes.
   bool add_watcher(Watcher watcher);
@@ -57,6 +60,7 @@ class View {
   uint64_t version_ = 0;
   std::shared_ptr<const Snapshot> snapshot_;
   std::optional<Rendered> status_;
+  std::optional<Rendered> page_;
 
   std::vector<Watcher> watchers_;
   uint64_t told_version_ = 0;

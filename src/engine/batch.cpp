@@ -6,6 +6,7 @@ namespace doorbuster {
 namespace {
 
 constexpr int kMaxExpiriesPerBatch = 1000;
+constexpr int kMaxServedPerBatch = 4000;  // of a draw or a waiting list
 
 bool is_refusal(const Decision& decision) {
   return decision.outcome.error && is_decided(decision.outcome.error->code);
@@ -77,8 +78,12 @@ Verdicts decide_and_apply(Replica& replica, const Mail& mail, const Circumstance
     if (entry) replica.apply_own(verdicts.entries.emplace_back(std::move(*entry)));
     return entry.has_value();
   };
+  int served = 0;
   const auto write_what_is_due = [&] {
-    while (write(book.due(given.now))) {
+    while (auto entry = book.due({.now = given.now, .random = random_number()})) {
+      const bool is_service = entry->order || entry->note;
+      if (is_service && ++served > kMaxServedPerBatch) return;
+      write(std::move(entry));
     }
   };
   const auto decide_all = [&](const std::vector<Letter>& letters) {
@@ -93,6 +98,7 @@ Verdicts decide_and_apply(Replica& replica, const Mail& mail, const Circumstance
   decide_all(mail.shop);
   for (int count = 0; count < kMaxExpiriesPerBatch && write(book.overdue(given.now, given.up_since));)
     ++count;
+  write_what_is_due();  // what came back goes to the waiting list
   decide_all(mail.buyers);
   verdicts.cursors = std::move(judge.cursors);
   return verdicts;

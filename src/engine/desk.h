@@ -9,6 +9,7 @@
 #include "engine/gate_status.h"
 #include "engine/inbox.h"
 #include "engine/snapshot.h"
+#include "engine/traffic.h"
 
 namespace doorbuster {
 
@@ -24,6 +25,7 @@ class Desk : public std::enable_shared_from_this<Desk> {
   SaleNumber number() const { return number_; }
   const std::string& id() const { return id_; }
   Inbox& inbox() { return inbox_; }
+  Traffic& traffic() { return traffic_; }
 
   // Null until the sale is loaded.
   std::shared_ptr<const Snapshot> snapshot() const {
@@ -75,6 +77,7 @@ class Desk : public std::enable_shared_from_this<Desk> {
   SaleNumber number_;
   std::string id_;
   Inbox inbox_;
+  Traffic traffic_;
   mutable std::mutex mutex_;
   std::shared_ptr<const Snapshot> snapshot_;
   QueueStatus queue_status_;

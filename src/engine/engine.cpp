@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/crypto.h"
+#include "base/text.h"
 #include "engine/follower.h"
 #include "engine/porter.h"
 #include "engine/reader.h"
@@ -31,7 +33,7 @@ Engine::Engine(Database& database, size_t queue_limit, std::unique_ptr<Gate> gat
   if (gate) porter_ = std::make_unique<Porter>(node_, std::move(gate), queue_limit, wake);
   follower_ = std::make_unique<Follower>(node_, database.connect(read), wake);
   queries_ = std::make_unique<Reader>(database.connect(read));
-  audits_ = std::make_unique<Reader>(database.connect(read));
+  audits_ = std::make_unique<Reader>(database.connect(read), Reader::Priority::low);
 }
 
 Engine::~Engine() {
@@ -62,7 +64,7 @@ std::optional<std::string> Engine::trouble() {
 }
 
 void Engine::create(std::shared_ptr<const Terms> terms, Done done) {
-  Create create{.terms = std::move(terms)};
+  Create create{.terms = std::move(terms), .seed = hex(random_bytes(32))};
   if (const auto desk = node_.catalogue.find(create.terms->id))
     return submit(*desk, std::move(create), std::move(done));
   Writer& writer = writer_of(create.terms->id);
@@ -120,6 +122,28 @@ void Engine::look_up(Desk& desk, Purchase purchase, std::move_only_function<void
 void Engine::purge(Desk& desk, Done done) {
   if (auto error = desk.inbox().add_purge(done)) return done(Answer::failure(std::move(*error)));
   writer_of(desk.id()).wake(desk, false);
+}
+
+void Engine::write(std::function<void(Store&)> work,
+                   std::move_only_function<void(std::optional<Error>)> done) {
+  writers_.back()->post([work = std::move(work), done = std::move(done)](Store* store) mutable {
+    if (store == nullptr) return done(busy("the store is failing"));
+    try {
+      work(*store);
+    } catch (const StoreError& error) {
+      store->release();
+      log::warn("a write failed: {}", error.what());
+      return done(
+          Error{.code = Code::outcome_unknown, .detail = "the store failed: send the same request again"});
+    }
+    done(std::nullopt);
+  });
+}
+
+std::shared_ptr<const Snapshot> Engine::snapshot_of(SaleNumber sale) const {
+  const auto desk = node_.catalogue.find(sale);
+  auto snapshot = desk ? desk->snapshot() : nullptr;
+  return snapshot && snapshot->sale.exists() ? snapshot : nullptr;
 }
 
 PollNumber Engine::demand_poll() {

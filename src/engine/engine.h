@@ -40,6 +40,10 @@ class Engine {
   Instant now() const { return node_.clock.now(); }
   bool shares_database() const { return node_.shares_database; }
   const Catalogue& catalogue() const { return node_.catalogue; }
+  // Null unless the sale exists and is loaded.
+  std::shared_ptr<const Snapshot> snapshot_of(SaleNumber sale) const;
+  // Changes whenever any sale's snapshot does.
+  uint64_t publications() const { return node_.publications; }
   const EngineMetrics& metrics() const { return node_.metrics; }
   // Null without a gate.
   const GateMetrics* gate_metrics() const { return porter_ ? &node_.gate : nullptr; }
@@ -67,7 +71,9 @@ class Engine {
   bool has_finished(PollNumber poll) const;
 
   Reader& queries() { return *queries_; }
-  Reader& audits() { return *audits_; }  // apart, because one can take seconds
+  Reader& audits() { return *audits_; }  // and searches and exports: apart, because one can take seconds
+  // Runs a short transaction beside the sales on a writer's thread, and then `done`.
+  void write(std::function<void(Store&)> work, std::move_only_function<void(std::optional<Error>)> done);
 
  private:
   Writer& writer_of(std::string_view sale_id);

@@ -19,6 +19,15 @@ bool carries_terms(const Command& command) {
   return std::holds_alternative<Create>(command) || std::holds_alternative<Change>(command);
 }
 
+template <class... Kinds>
+bool is_one_of(const Command& command) {
+  return (std::holds_alternative<Kinds>(command) || ...);
+}
+
+bool is_about_prospects(const Command& command) {
+  return is_one_of<Enter, Withdraw, FindEntry, Join, Leave, FindWaiter>(command);
+}
+
 void move_some(std::deque<Letter>& lane, std::vector<Letter>& into, size_t most) {
   into.reserve(into.size() + std::min(lane.size(), most));
   for (; most > 0 && !lane.empty(); --most) {
@@ -37,14 +46,14 @@ bool Mail::waited(Millis time) const {
 
 bool Inbox::is_from_shop(const Command& command) {
   if (const auto* cancel = std::get_if<Cancel>(&command)) return !cancel->buyer;
-  return !std::holds_alternative<Purchase>(command) && !std::holds_alternative<FindOrder>(command) &&
-         !std::holds_alternative<ListOrders>(command);
+  return !is_one_of<Purchase, FindOrder, ListOrders>(command) && !is_about_prospects(command);
 }
 
 std::optional<Error> Inbox::add(Command command, Done& done) {
   const std::lock_guard lock(mutex_);
   if (auto* purchase = std::get_if<Purchase>(&command)) return add_purchase(std::move(*purchase), done);
-  std::deque<Letter>& lane = is_from_shop(command) ? shop_ : errands_;
+  std::deque<Letter>& buyers_lane = is_about_prospects(command) ? prospects_ : errands_;
+  std::deque<Letter>& lane = is_from_shop(command) ? shop_ : buyers_lane;
   if (lane.size() >= kLaneLimit) return busy("too many requests are waiting for this sale");
   lane.push_back({.command = std::move(command), .done = std::move(done), .sent_at = Steady::now()});
   return std::nullopt;
@@ -154,8 +163,8 @@ void Inbox::follow(std::string_view buyer, std::string_view key, Done done) {
 
 std::optional<Millis> Inbox::ready_in() const {
   const std::lock_guard lock(mutex_);
-  if (shop_.size() + errands_.size() + purchases_.size() + drained_.size() + from_gate_.size() +
-          purges_.size() >
+  if (shop_.size() + errands_.size() + prospects_.size() + purchases_.size() + drained_.size() +
+          from_gate_.size() + purges_.size() >
       0)
     return 0ms;
   if (slow_.empty()) return std::nullopt;
@@ -179,6 +188,7 @@ Mail Inbox::take(bool hurry) {
   const std::lock_guard lock(mutex_);
   move_some(shop_, mail.shop, kMaxCommands);
   move_some(errands_, mail.buyers, kMaxCommands);
+  move_some(prospects_, mail.buyers, kMaxPurchases);
   for (Letter& letter : std::exchange(drained_, {})) mail.buyers.push_back(std::move(letter));
   move_some(from_gate_, mail.buyers, kMaxPurchases);
   move_some(purchases_, mail.buyers, kMaxPurchases);

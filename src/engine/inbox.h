@@ -108,7 +108,8 @@ class Inbox {
   size_t queue_limit_;
   mutable std::mutex mutex_;
   std::deque<Letter> shop_;
-  std::deque<Letter> errands_;  // buyers' commands other than purchases
+  std::deque<Letter> errands_;    // buyers' cancellations and questions
+  std::deque<Letter> prospects_;  // for the draw and the waiting list
   std::deque<Letter> purchases_;
   std::vector<Letter> drained_;
   std::deque<Letter> from_gate_;

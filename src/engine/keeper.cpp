@@ -15,11 +15,12 @@ constexpr auto kAwakeTime = 60s;
 constexpr auto kQuietTime = 10ms;
 
 double seconds_since(Deadline start) {
-  return std::chrono::duration<double>(Steady::now() - start).count();
+  return to_seconds(Steady::now() - start);
 }
 
 void log_milestone(const std::string& sale, const Entry& entry) {
-  if (!entry.order && entry.type != EntryType::sale_sold_out) log::info("{}: {}", sale, name(entry.type));
+  if (!entry.order && !entry.note && entry.type != EntryType::sale_sold_out)
+    log::info("{}: {}", sale, name(entry.type));
   if (entry.order && entry.type == EntryType::payment_refund_due) {
     log::warn("{}: a refund is due on order {}", sale, entry.order->id.text());
   }
@@ -267,6 +268,7 @@ void Keeper::fall_asleep() {
 
 void Keeper::publish(Snapshot snapshot) {
   desk_->publish(published_ = std::make_shared<const Snapshot>(std::move(snapshot)));
+  ++node_.publications;
   desk_->set_damaged(false);
   node_.announce();
 }

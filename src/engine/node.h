@@ -36,6 +36,7 @@ struct Node {
   RecentRefusals refusals;
   EngineMetrics metrics;
   GateMetrics gate;
+  std::atomic<uint64_t> publications{0};         // of snapshots
   std::vector<std::function<void()>> listeners;  // fixed before any thread starts
 };
 

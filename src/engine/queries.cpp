@@ -58,4 +58,19 @@ std::vector<Entry> read_ledger(Store& store, const Sale& sale, Seq after, Seq li
   return entries;
 }
 
+std::vector<Entry> read_history(Store& store, const Sale& sale, const OrderId& id) {
+  std::vector<Entry> entries;
+  for (Seq after = id.seq - 1; after < sale.seq; after += kRowsPerScan) {
+    const Seq until = std::min(sale.seq, after + kRowsPerScan);
+    for (const LedgerRow& row : store.ledger_about(id, after, until)) {
+      for_each_entry(row, sale.number, after, [&](Entry& entry) {
+        if (entry.seq > until) return false;
+        if (entry.order && entry.order->id == id) entries.push_back(std::move(entry));
+        return true;
+      });
+    }
+  }
+  return entries;
+}
+
 }  // namespace doorbuster

@@ -20,4 +20,7 @@ OrderPage read_orders(Store& store, const Sale& sale, OrderQuery query);
 // May return fewer than `limit` if they are large.
 std::vector<Entry> read_ledger(Store& store, const Sale& sale, Seq after, Seq limit);
 
+// The entries about one order.
+std::vector<Entry> read_history(Store& store, const Sale& sale, const OrderId& id);
+
 }  // namespace doorbuster

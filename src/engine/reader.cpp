@@ -1,16 +1,27 @@
 #include "engine/reader.h"
 
 #include <pthread.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 namespace doorbuster {
 namespace {
 
 constexpr size_t kMaxJobs = 1000;
 
+// The calling thread gets the processor only after those that serve buyers.
+void yield_to_buyers() {
+  const auto thread = static_cast<id_t>(::gettid());
+  ::setpriority(PRIO_PROCESS, thread, ::getpriority(PRIO_PROCESS, thread) + 5);
+}
+
 }  // namespace
 
-Reader::Reader(std::unique_ptr<Store> store)
-    : store_(std::move(store)), thread_([this](const std::stop_token& stop) { run(stop); }) {
+Reader::Reader(std::unique_ptr<Store> store, Priority priority)
+    : store_(std::move(store)), thread_([this, priority](const std::stop_token& stop) {
+        if (priority == Priority::low) yield_to_buyers();
+        run(stop);
+      }) {
   pthread_setname_np(thread_.native_handle(), "reader");
 }
 

@@ -16,7 +16,9 @@ namespace doorbuster {
 // A thread and a reading connection, so that the operator's queries never hold up a writer.
 class Reader {
  public:
-  explicit Reader(std::unique_ptr<Store> store);
+  enum class Priority : uint8_t { usual, low };
+
+  explicit Reader(std::unique_ptr<Store> store, Priority priority = Priority::usual);
 
   // Runs `query(Store&, std::stop_token) -> Result<T>` on the thread and hands the result to `done`.
   template <class Query, class Deliver>

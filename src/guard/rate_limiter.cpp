@@ -6,18 +6,16 @@
 #include "base/hash.h"
 
 namespace doorbuster {
-namespace {
 
-constexpr auto kBurst = 2s;
+RateLimiter::RateLimiter(int64_t per_second, size_t buckets) : RateLimiter(per_second, 1s, 2s, buckets) {}
 
-}  // namespace
+RateLimiter::RateLimiter(int64_t count, Seconds period, Seconds burst, size_t buckets)
+    : cost_(std::chrono::nanoseconds(period) / std::max<int64_t>(count, 1)),
+      burst_(burst),
+      buckets_(count > 0 ? buckets : 0) {}
 
-RateLimiter::RateLimiter(int64_t per_second, size_t buckets)
-    : cost_(std::chrono::nanoseconds(1s) / std::max<int64_t>(per_second, 1)),
-      buckets_(per_second > 0 ? buckets : 0) {}
-
-bool RateLimiter::allow(std::string_view key, Deadline now) {
-  if (!is_on()) return true;
+Steady::duration RateLimiter::wait_for(std::string_view key, Deadline now) {
+  if (!is_on()) return 0ns;
   const uint64_t hash = keyed_hash(key);
   const auto tag = static_cast<uint32_t>(hash >> 32U);
   Bucket& bucket = buckets_[static_cast<uint32_t>(hash) % static_cast<uint32_t>(buckets_.size())];
@@ -30,10 +28,10 @@ bool RateLimiter::allow(std::string_view key, Deadline now) {
     bucket.rested_at[slot] = now;
   }
   const Deadline rested_at = std::max(bucket.rested_at[slot], now) + cost_;
-  const bool allowed = rested_at <= now + kBurst;
-  if (allowed) bucket.rested_at[slot] = rested_at;
+  const Steady::duration wait = std::max(0ns, rested_at - now - burst_);
+  if (wait == 0ns) bucket.rested_at[slot] = rested_at;
   bucket.locked.clear(std::memory_order_release);
-  return allowed;
+  return wait;
 }
 
 }  // namespace doorbuster

@@ -18,9 +18,13 @@ class RateLimiter {
  public:
   // 0 allows everything.
   explicit RateLimiter(int64_t per_second, size_t buckets = 32768);
+  // So many at once, and one more for each share of the hour.
+  static RateLimiter hourly(int64_t count) { return {count, 1h, 1h, 32768}; }
 
   bool is_on() const { return !buckets_.empty(); }
-  bool allow(std::string_view key, Deadline now);
+  bool allow(std::string_view key, Deadline now) { return wait_for(key, now) == 0ns; }
+  // Zero if the request is allowed, and then it counts.
+  Steady::duration wait_for(std::string_view key, Deadline now);
 
  private:
   // A cache line.
@@ -33,7 +37,10 @@ class RateLimiter {
     std::array<Deadline, kSlots> rested_at{};
   };
 
+  RateLimiter(int64_t count, Seconds period, Seconds burst, size_t buckets);
+
   std::chrono::nanoseconds cost_;
+  Seconds burst_;
   std::vector<Bucket> buckets_;
 };
 

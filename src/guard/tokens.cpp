@@ -92,7 +92,9 @@ Result<Identity> read_claims(const Json& claims, Instant now) {
     const auto start = seconds_in(not_before);
     if (!start || now_seconds < *start - kLeewaySeconds) return unauthorized("the token's nbf has not come");
   }
-  return Identity{.buyer = subject->text, .sale = sale == nullptr ? std::nullopt : std::optional(sale->text)};
+  return Identity{.buyer = subject->text,
+                  .sale = sale == nullptr ? std::nullopt : std::optional(sale->text),
+                  .is_guest = claims.text_of("doorbuster_guest") == "true"};
 }
 
 }  // namespace
@@ -117,17 +119,19 @@ Result<Identity> BuyerTokens::verify(std::string_view authorization, Instant now
 std::string BuyerTokens::issue(const Identity& identity, Instant expires_at) const {
   const std::string claims = json_object([&](JsonWriter& out) {
     out.field("sub", identity.buyer)
-        .field("exp", to_unix_ms(expires_at) / 1000)
+        .field("exp", to_unix_seconds(expires_at))
         .field_if_set("sale", identity.sale);
+    if (identity.is_guest) out.field("doorbuster_guest", true);
   });
   const std::string message = std::string(kUsualHeader) + "." + base64url_encode(claims);
   return message + "." + base64url_encode(keys_.sign(message).view());
 }
 
-Result<void> AdminToken::verify(std::string_view authorization) const {
+Result<Role> AdminTokens::verify(std::string_view authorization) const {
   const auto token = bearer_token(authorization);
   if (!token) return std::unexpected(token.error());
-  if (same_secret(*token, secret_.current) || same_secret(*token, secret_.previous)) return {};
+  if (same_secret(*token, support_)) return Role::support;
+  if (same_secret(*token, admin_.current) || same_secret(*token, admin_.previous)) return Role::admin;
   return unauthorized("that is not the admin token");
 }
 

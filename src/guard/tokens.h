@@ -13,6 +13,9 @@ namespace doorbuster {
 struct Identity {
   std::string buyer;
   std::optional<std::string> sale{};  // the only sale that the token is good for
+  bool is_guest = false;
+
+  bool is_member() const { return sale && !is_guest; }
 };
 
 // Buyers' tokens: JWTs that the shop signs with HS256.
@@ -28,14 +31,21 @@ class BuyerTokens {
   Keyring keys_;
 };
 
-class AdminToken {
- public:
-  explicit AdminToken(Secret secret) : secret_(std::move(secret)) {}
+enum class Role : uint8_t { admin, support };
+constexpr auto names_of(Role /*tag*/) {
+  return std::to_array<std::string_view>({"admin", "support"});
+}
 
-  Result<void> verify(std::string_view authorization) const;
+class AdminTokens {
+ public:
+  // `support` may be empty.
+  AdminTokens(Secret admin, std::string support) : admin_(std::move(admin)), support_(std::move(support)) {}
+
+  Result<Role> verify(std::string_view authorization) const;
 
  private:
-  Secret secret_;
+  Secret admin_;
+  std::string support_;
 };
 
 }  // namespace doorbuster

@@ -12,7 +12,8 @@ Response Cors::preflight_response() {
   return {.status = 204,
           .headers =
               "Access-Control-Allow-Methods: GET, HEAD, POST\r\n"
-              "Access-Control-Allow-Headers: Authorization, Content-Type, Idempotency-Key, If-None-Match\r\n"
+              "Access-Control-Allow-Headers: Authorization, Content-Type, Doorbuster-Pass, Idempotency-Key, "
+              "If-None-Match\r\n"
               "Access-Control-Max-Age: 7200\r\n"};
 }
 

@@ -13,7 +13,9 @@ int status_of(Code code) {
     case token_expired: return 401;
     case bad_path:
     case path_expired:
-    case not_eligible: return 403;
+    case not_eligible:
+    case captcha_required:
+    case forbidden: return 403;
     case not_found:
     case unknown_attempt: return 404;
     case method_not_allowed: return 405;
@@ -24,6 +26,7 @@ int status_of(Code code) {
     case sold_out:
     case not_enough_stock:
     case limit_reached:
+    case list_full:
     case sale_exists:
     case wrong_state: return 409;
     case purged: return 410;

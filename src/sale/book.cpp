@@ -14,12 +14,15 @@ Decision Book::decide(const Command& command, Moment moment) const {
   return std::visit([&](const auto& chosen) { return judge(chosen, moment); }, command);
 }
 
-std::optional<Entry> Book::due(Instant now) const {
-  if (!sale_.exists() || sale_.phase == Phase::ended) return std::nullopt;
-  if (sell_out_unannounced_) return next_entry(EntryType::sale_sold_out, now);
-  if (now >= sale_.terms->ends_at) return next_entry(EntryType::sale_ended, now);
-  if (sale_.phase == Phase::scheduled && now >= sale_.opens_at)
-    return next_entry(EntryType::sale_opened, now);
+std::optional<Entry> Book::due(Moment moment) const {
+  if (!sale_.exists()) return std::nullopt;
+  if (sale_.is_serving_draw()) return serve_draw(moment);
+  const Instant now = moment.now;
+  const bool is_over = sale_.phase == Phase::ended;
+  if (!is_over && sell_out_unannounced_) return next_entry(EntryType::sale_sold_out, now);
+  if (!is_over && now >= sale_.terms->ends_at) return next_entry(EntryType::sale_ended, now);
+  if (const auto* waiter = next_waiter()) return serve_waiter(*waiter, moment);
+  if (sale_.phase == Phase::scheduled && now >= sale_.opens_at) return opening_entry(now);
   return std::nullopt;
 }
 
@@ -32,6 +35,7 @@ std::optional<Entry> Book::overdue(Instant now, Instant up_since) const {
 }
 
 Instant Book::next_deadline(Instant up_since) const {
+  if (sale_.is_serving_draw() || next_waiter() != nullptr) return time_;
   Instant next = std::min(expiry_time(up_since), settlement_time(up_since));
   if (!sale_.exists() || sale_.phase == Phase::ended) return next;
   if (sale_.phase == Phase::scheduled) next = std::min(next, sale_.opens_at);
@@ -49,7 +53,7 @@ Instant Book::expiry_time(Instant up_since) const {
 }
 
 Instant Book::settlement_time(Instant up_since) const {
-  if (!sale_.ended_at || sale_.settled_at || !holds_.empty()) return kNever;
+  if (!sale_.ended_at || sale_.settled_at || !holds_.empty() || sale_.waiting > 0) return kNever;
   const Terms& terms = *sale_.terms;
   return std::max(std::max(*sale_.ended_at, last_hold_ended_) + terms.settle_after,
                   up_since + std::min(terms.grace, terms.settle_after));

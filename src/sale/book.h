@@ -8,10 +8,13 @@
 #include <string>
 #include <vector>
 
+#include "base/check.h"
 #include "sale/command.h"
+#include "sale/draw.h"
 #include "sale/entry.h"
 #include "sale/order_table.h"
 #include "sale/sale.h"
+#include "sale/waiting_list.h"
 
 namespace doorbuster {
 
@@ -33,8 +36,10 @@ class Book {
 
   Decision decide(const Command& command, Moment moment) const;
 
-  // The next entry that needs nobody's command: the start, selling out, the end.
-  std::optional<Entry> due(Instant now) const;
+  // The next entry that needs nobody's command: the start, a draw's results, an offer to the waiting
+  // list, selling out, the end. Those that name a buyer may be too many for one batch, so commands
+  // may be decided while some are still due.
+  std::optional<Entry> due(Moment moment) const;
 
   // The next hold to expire, or the settlement. Apart from due() because payments go first, and
   // because both wait a grace period from `up_since`, when the caller's last outage ended.
@@ -85,6 +90,32 @@ class Book {
   std::optional<Order> find_order(const OrderId& id) const;
   std::optional<RefundReason> why_unpayable(const Order& order) const;
   Decision change_order(EntryType type, Order order, Instant now, std::string ref = {}) const;
+  Decision refuse_buyer(std::string_view buyer, Error why) const;
+  Entry reserve(Wish wish, std::string key, Seconds hold, Moment moment) const;
+
+  // book_draw_rules.cpp
+  Decision judge(const Enter& enter, Moment moment) const;
+  Decision judge(const Withdraw& withdraw, Moment moment) const;
+  Decision judge(const FindEntry& find, Moment moment) const;
+  std::optional<Error> why_entries_are_closed() const;
+  Entry opening_entry(Instant now) const;
+  Entry serve_draw(Moment moment) const;
+  std::string_view fold_entrant(const Entry& entry);
+  std::string_view fold_shuffle();
+  std::string_view fold_served(const Entry& entry);
+
+  // book_waiting_rules.cpp
+  Decision judge(const Join& join, Moment moment) const;
+  Decision judge(const Leave& leave, Moment moment) const;
+  Decision judge(const FindWaiter& find, Moment moment) const;
+  // Who must now be made an offer, or told that there will be none.
+  const WaitingList::Member* next_waiter() const;
+  Entry serve_waiter(const WaitingList::Member& member, Moment moment) const;
+  Entry parting_entry(const WaitingList::Member& member, Parting why, Instant now) const;
+  std::string_view fold_waiter(const Entry& entry);
+  std::string_view fold_offer(const Order& order);
+  std::string_view add_waiter(const Wish& wish);
+  void remove_waiter(const WaitingList::Member& member, Seq offer, Parting why);
 
   // book_fold.cpp. Each returns what is wrong, or an empty view.
   std::string_view fold(const Entry& entry);
@@ -92,12 +123,15 @@ class Book {
   std::string_view fold_phase(const Entry& entry);
   std::string_view fold_stock(const Entry& entry);
   std::string_view fold_order(const Entry& entry, const Order& order);
+  std::string_view fold_source(const Entry& entry, const Order& order);
   std::string_view move_stock(const Entry& entry, ItemIndex item, Stock change);
   void drop_ended_holds();
 
   Sale sale_;
   std::shared_ptr<const Terms> first_terms_;  // tells a repeated creation from a clash
   OrderTable orders_;
+  Draw draw_;
+  WaitingList waiting_;
   // Earliest first. A hold that ended or was extended stays until it reaches the top.
   std::priority_queue<Hold, std::vector<Hold>, std::greater<>> holds_;
   std::map<std::string, StockChange, std::less<>> stock_changes_;  // by Idempotency-Key

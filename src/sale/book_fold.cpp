@@ -44,6 +44,12 @@ std::string_view Book::fold(const Entry& entry) {
     case EntryType::sale_changed: return fold_terms(entry);
     case EntryType::stock_changed: return fold_stock(entry);
     case EntryType::sale_sold_out: sell_out_unannounced_ = false; return {};
+    case EntryType::draw_entered:
+    case EntryType::draw_withdrawn: return fold_entrant(entry);
+    case EntryType::draw_drawn: return fold_shuffle();
+    case EntryType::draw_lost: return fold_served(entry);
+    case EntryType::waiter_joined:
+    case EntryType::waiter_left: return fold_waiter(entry);
     default: return fold_phase(entry);
   }
 }
@@ -58,6 +64,7 @@ std::string_view Book::fold_terms(const Entry& entry) {
   } else {
     first_terms_ = entry.terms;
     sale_.created_at = entry.at;
+    if (terms.mode == Mode::draw) sale_.draw = DrawFacts{.seed = entry.seed};
     for (const Item& item : terms.items) {
       sale_.stock.push_back({.total = item.stock, .available = item.stock});
       available_ += item.stock;
@@ -84,7 +91,10 @@ std::string_view Book::fold_phase(const Entry& entry) {
   };
   switch (entry.type) {
     case EntryType::sale_opened:
+      if (sale_.draw && (!sale_.is_drawn() || draw_.next() != nullptr))
+        return "opens before the draw is served";
       sale_.opened_at = entry.at;
+      sell_out_unannounced_ = available_ == 0 && sale_.orders_made > 0;
       return step(sale_.phase == Phase::scheduled, Phase::open);
     case EntryType::sale_paused: return step(sale_.phase == Phase::open, Phase::paused);
     case EntryType::sale_resumed: return step(sale_.phase == Phase::paused, Phase::open);
@@ -112,7 +122,8 @@ std::string_view Book::fold_order(const Entry& entry, const Order& order) {
   OrderFacts before;
   if (entry.type == EntryType::order_reserved) {
     if (order.id.seq != entry.seq || order.status != OrderStatus::reserved) return "has a malformed order";
-    if (sale_.phase != Phase::open) return "sells while the sale is not open";
+    if (const std::string_view fault = fold_source(entry, order); !fault.empty()) return fault;
+    ++sale_.orders_made;
     if (!orders_.add(order)) return "repeats a buyer's Idempotency-Key";
   } else {
     const OrderFacts* known = orders_.facts(order.id.seq);
@@ -121,6 +132,7 @@ std::string_view Book::fold_order(const Entry& entry, const Order& order) {
     if (before.item != order.item || before.quantity != order.quantity) return "changes what was ordered";
     if (!is_transition(entry.type, before.status, order.status)) return "does not fit the order's status";
     orders_.update(order);
+    if (entry.type == EntryType::order_paid) ++sale_.orders_paid;
   }
   const Stock change{.available = before.taken() - order.taken(),
                      .held = order.held() - before.held(),
@@ -131,6 +143,13 @@ std::string_view Book::fold_order(const Entry& entry, const Order& order) {
   if (before.held() > 0) drop_ended_holds();
   if (change.held < 0) last_hold_ended_ = entry.at;
   return move_stock(entry, order.item, change);
+}
+
+std::string_view Book::fold_source(const Entry& entry, const Order& order) {
+  if (entry.source == Source::draw) return fold_served(entry);
+  if (sale_.phase != Phase::open) return "sells while the sale is not open";
+  if (entry.source == Source::waiting_list) return fold_offer(order);
+  return next_waiter() == nullptr ? "" : "passes over the waiting list";
 }
 
 std::string_view Book::move_stock(const Entry& entry, ItemIndex item, Stock change) {
@@ -145,6 +164,7 @@ std::string_view Book::move_stock(const Entry& entry, ItemIndex item, Stock chan
   stock.held += change.held;
   stock.sold += change.sold;
   available_ += change.available;
+  if (sale_.waiting > 0) waiting_.set_available(item, stock.available);
   if (change.available != 0) sell_out_unannounced_ = available_ == 0 && sale_.phase != Phase::scheduled;
   return {};
 }

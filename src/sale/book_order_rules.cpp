@@ -33,20 +33,31 @@ Decision Book::judge(const Purchase& purchase, Moment moment) const {
                             "this Idempotency-Key made an order with another sku or quantity");
   }
 
-  if (auto why = sale_.refusal(purchase, orders_.standing(purchase.buyer))) {
-    const bool at_limit = why->code == Code::limit_reached;
-    Decision decision = Decision::refuse(std::move(*why));
-    if (at_limit) decision.outcome.orders = orders_.of_buyer(purchase.buyer, kMaxOrdersShown);
-    return decision;
-  }
+  if (auto why = sale_.refusal(purchase, orders_.standing(purchase.buyer)))
+    return refuse_buyer(purchase.buyer, std::move(*why));
+  if (next_waiter() != nullptr) return Decision::refuse(waiters_go_first());
+  Entry entry = reserve({.buyer = purchase.buyer, .item = purchase.item, .quantity = purchase.quantity},
+                        purchase.key, sale_.terms->hold, moment);
+  return {.outcome = {.order = entry.order}, .entry = std::move(entry)};
+}
+
+Decision Book::refuse_buyer(std::string_view buyer, Error why) const {
+  const bool at_limit = why.code == Code::limit_reached;
+  Decision decision = Decision::refuse(std::move(why));
+  if (at_limit) decision.outcome.orders = orders_.of_buyer(buyer, kMaxOrdersShown);
+  return decision;
+}
+
+Entry Book::reserve(Wish wish, std::string key, Seconds hold, Moment moment) const {
   const OrderFacts facts{.id = {.sale = sale_.number, .seq = sale_.seq + 1, .nonce = moment.random},
                          .created_at = moment.now,
-                         .expires_at = moment.now + sale_.terms->hold,
-                         .amount = sale_.terms->items[purchase.item].price * purchase.quantity,
-                         .quantity = purchase.quantity,
-                         .item = purchase.item,
+                         .expires_at = moment.now + hold,
+                         .amount = sale_.terms->items[wish.item].price * wish.quantity,
+                         .quantity = wish.quantity,
+                         .item = wish.item,
                          .status = OrderStatus::reserved};
-  return change_order(EntryType::order_reserved, {facts, purchase.buyer, purchase.key, {}}, moment.now);
+  return order_entry(EntryType::order_reserved, {facts, std::move(wish.buyer), std::move(key), {}},
+                     moment.now);
 }
 
 std::optional<RefundReason> Book::why_unpayable(const Order& order) const {

@@ -9,7 +9,7 @@
 namespace doorbuster {
 namespace {
 
-Instant draw_opening(const Terms& terms, Moment moment) {
+Instant pick_opening(const Terms& terms, Moment moment) {
   const auto window = static_cast<uint64_t>(Millis(terms.start_jitter).count());
   if (window == 0 || terms.starts_at <= moment.now) return terms.starts_at;
   return terms.starts_at + Millis(moment.random % window);
@@ -19,10 +19,17 @@ std::optional<Error> schedule_fault(const Terms& terms, std::optional<Instant> o
   if (terms.ends_at <= std::min(terms.starts_at, opened_at.value_or(kNever))) {
     return invalid_field("ends_at", "must be later than starts_at");
   }
+  if (!opened_at && terms.entries_from >= terms.starts_at)
+    return invalid_field("entries_from", "must be earlier than starts_at");
   if (!opened_at && terms.starts_at + terms.start_jitter >= terms.ends_at) {
     return invalid_field("start_jitter_seconds", "must be shorter than the sale");
   }
   return std::nullopt;
+}
+
+// Its winners are decided, and must find the terms and the stock that they won.
+Decision draw_goes_first() {
+  return Decision::refuse(Code::busy, "the draw is being served");
 }
 
 Decision wrong_phase(std::string_view wish, Phase phase) {
@@ -41,7 +48,8 @@ Decision Book::judge(const Create& create, Moment moment) const {
     return Decision::refuse(invalid_field("ends_at", "has already passed"));
   Entry entry = next_entry(EntryType::sale_created, moment.now);
   entry.terms = create.terms;
-  entry.opens_at = draw_opening(*create.terms, moment);
+  if (create.terms->mode == Mode::draw) entry.seed = create.seed;
+  entry.opens_at = pick_opening(*create.terms, moment);
   return {.entry = std::move(entry)};
 }
 
@@ -50,6 +58,9 @@ Decision Book::judge(const Change& change, Moment moment) const {
   auto terms = patch_terms(old, *change.patch);
   if (!terms) return Decision::refuse(std::move(terms.error()));
   if (*terms == old) return {};
+  if (sale_.is_serving_draw()) return draw_goes_first();
+  if (terms->limit_per_buyer < old.limit_per_buyer && !why_entries_are_closed() && draw_.tickets_given() > 0)
+    return Decision::refuse(Code::wrong_state, "cannot lower limit_per_buyer: buyers have entered the draw");
   const bool start_moves = terms->starts_at != old.starts_at;
   if (start_moves && sale_.phase != Phase::scheduled) return wrong_phase("change starts_at", sale_.phase);
   if (terms->ends_at != old.ends_at && sale_.phase == Phase::ended)
@@ -58,19 +69,20 @@ Decision Book::judge(const Change& change, Moment moment) const {
 
   Entry entry = next_entry(EntryType::sale_changed, moment.now);
   const bool redraw = start_moves || terms->start_jitter != old.start_jitter;
-  entry.opens_at = redraw ? draw_opening(*terms, moment) : sale_.opens_at;
+  entry.opens_at = redraw ? pick_opening(*terms, moment) : sale_.opens_at;
   entry.terms = std::make_shared<const Terms>(std::move(*terms));
   return {.entry = std::move(entry)};
 }
 
 Decision Book::judge(const Start& /*start*/, Moment moment) const {
   if (sale_.phase == Phase::ended) return wrong_phase("start", sale_.phase);
-  if (sale_.phase != Phase::scheduled) return {};
-  return {.entry = next_entry(EntryType::sale_opened, moment.now)};
+  if (sale_.phase != Phase::scheduled || sale_.is_drawn()) return {};
+  return {.entry = opening_entry(moment.now)};
 }
 
 Decision Book::judge(const Pause& /*pause*/, Moment moment) const {
   if (sale_.phase == Phase::paused) return {};
+  if (sale_.is_serving_draw()) return draw_goes_first();
   if (sale_.phase != Phase::open) return wrong_phase("pause", sale_.phase);
   return {.entry = next_entry(EntryType::sale_paused, moment.now)};
 }
@@ -83,6 +95,7 @@ Decision Book::judge(const Resume& /*resume*/, Moment moment) const {
 
 Decision Book::judge(const End& /*end*/, Moment moment) const {
   if (sale_.phase == Phase::ended) return {};
+  if (sale_.is_serving_draw()) return draw_goes_first();
   return {.entry = next_entry(EntryType::sale_ended, moment.now)};
 }
 
@@ -97,6 +110,7 @@ Decision Book::judge(const AddStock& add, Moment moment) const {
     return Decision::refuse(Code::wrong_state, "the sale is settled, so its counts are frozen");
   if (add.item >= sale_.stock.size())
     return Decision::refuse(invalid_field("sku", "names no item of this sale"));
+  if (add.delta < 0 && sale_.is_serving_draw()) return draw_goes_first();
   const Stock& stock = sale_.stock[add.item];
   if (stock.available + add.delta < 0) {
     return Decision::refuse(Code::not_enough_stock, fmt::format("only {} units are free", stock.available));

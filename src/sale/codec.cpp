@@ -78,7 +78,7 @@ std::shared_ptr<const Terms> read_terms(const Json& object, std::string_view fie
   return std::make_shared<const Terms>(std::move(*terms));
 }
 
-void write_payments(JsonWriter& out, const std::vector<Payment>& payments) {
+void store_payments(JsonWriter& out, const std::vector<Payment>& payments) {
   out.begin_array();
   for (const Payment& payment : payments) {
     out.begin_object()
@@ -109,7 +109,7 @@ std::vector<Payment> read_payments(const Json& stored) {
 }
 
 // A new order, the commonest entry by far, leaves out what its entry already says.
-void write_order(JsonWriter& out, const Order& order, bool is_new) {
+void store_order(JsonWriter& out, const Order& order, bool is_new) {
   out.field("order", order.id.text())
       .field("buyer", order.buyer)
       .field("key", order.key)
@@ -119,7 +119,7 @@ void write_order(JsonWriter& out, const Order& order, bool is_new) {
   if (is_new) return;
   out.field("created", to_unix_ms(order.created_at)).field("status", order.status);
   if (order.restocked) out.field("restocked", true);
-  write_payments(out.key("payments"), order.payments);
+  store_payments(out.key("payments"), order.payments);
 }
 
 Order read_order(const Json& stored, const Entry& entry, SaleNumber sale) {
@@ -142,6 +142,27 @@ Order read_order(const Json& stored, const Entry& entry, SaleNumber sale) {
   return order;
 }
 
+// With an order, the wish is the order's.
+void store_note(JsonWriter& out, const WishNote& note, bool has_order) {
+  if (!has_order)
+    out.field("wisher", note.wish.buyer).field("item", note.wish.item).field("quantity", note.wish.quantity);
+  if (note.ticket != 0) out.field("ticket", note.ticket);
+  if (note.rank != 0) out.field("rank", note.rank);
+  if (note.waits) out.field("waits", true);
+  out.field_if_set("parting", note.parting);
+}
+
+WishNote read_note(const Json& stored, bool has_order) {
+  return {
+      .wish = {.buyer = text(stored, has_order ? "buyer" : "wisher"),
+               .item = item_index(stored),
+               .quantity = count(stored, "quantity", kMaxUnits)},
+      .ticket = has(stored, "ticket") ? count(stored, "ticket") : 0,
+      .rank = has(stored, "rank") ? count(stored, "rank") : 0,
+      .waits = has(stored, "waits"),
+      .parting = has(stored, "parting") ? std::optional(named<Parting>(stored, "parting")) : std::nullopt};
+}
+
 }  // namespace
 
 void encode_entry(std::string& out, const Entry& entry) {
@@ -149,14 +170,16 @@ void encode_entry(std::string& out, const Entry& entry) {
   json.begin_object().field("seq", entry.seq).field("type", entry.type).field("at", to_unix_ms(entry.at));
   if (entry.order) {
     json.field("item", entry.order->item);
-    write_order(json, *entry.order, entry.type == EntryType::order_reserved);
+    store_order(json, *entry.order, entry.type == EntryType::order_reserved);
   }
   if (entry.move) {
     if (!entry.order) json.field("item", entry.move->item);
     json.field("from", entry.move->from).field("to", entry.move->to);
   }
   if (entry.terms) write_terms(json.field("opens", to_unix_ms(entry.opens_at)).key("terms"), *entry.terms);
-  json.field_if_set("ref", entry.ref).end_object();
+  if (entry.note) store_note(json, *entry.note, entry.order.has_value());
+  if (entry.order && entry.source != Source::purchase) json.field("source", entry.source);
+  json.field_if_set("seed", entry.seed).field_if_set("ref", entry.ref).end_object();
 }
 
 Decoded<Entry> decode_entry(std::string_view line, SaleNumber sale) {
@@ -170,7 +193,11 @@ Decoded<Entry> decode_entry(std::string_view line, SaleNumber sale) {
     if (has(stored, "terms")) {
       entry.terms = read_terms(stored, "terms");
       entry.opens_at = instant(stored, "opens");
+      if (has(stored, "seed")) entry.seed = text(stored, "seed");
     }
+    if (has(stored, "source")) entry.source = named<Source>(stored, "source");
+    if (entry.order ? entry.source == Source::draw : has(stored, "wisher"))
+      entry.note = read_note(stored, entry.order.has_value());
     if (has(stored, "ref")) entry.ref = text(stored, "ref");
     return entry;
   });
@@ -187,6 +214,11 @@ std::string encode_summary(const Sale& sale) {
     write_time("ended", sale.ended_at);
     write_time("settled", sale.settled_at);
     write_time("purged", sale.purged_at);
+    if (const auto& draw = sale.draw)
+      out.field("seed", draw->seed)
+          .field("list_hash", draw->list_hash)
+          .field("entrants", draw->entrants)
+          .field("served", draw->served);
     write_terms(out.key("terms"), *sale.terms);
     out.key("order_terms").begin_array();
     for (const OrderTerms& terms : *sale.order_terms) {
@@ -219,6 +251,12 @@ Decoded<Sale> decode_summary(std::string_view summary, SaleNumber number) {
     sale.ended_at = instant(stored, "ended");
     sale.settled_at = instant(stored, "settled");
     sale.purged_at = instant_if_set(stored, "purged");
+    if (has(stored, "seed")) {
+      sale.draw = DrawFacts{.seed = text(stored, "seed"),
+                            .list_hash = text(stored, "list_hash"),
+                            .entrants = count(stored, "entrants"),
+                            .served = count(stored, "served")};
+    }
     std::vector<OrderTerms> history;
     for (const Json& terms : list(stored, "order_terms")) {
       history.push_back(
@@ -241,7 +279,7 @@ Decoded<Sale> decode_summary(std::string_view summary, SaleNumber number) {
 }
 
 std::string encode_payments(const std::vector<Payment>& payments) {
-  return json_text([&](JsonWriter& out) { write_payments(out, payments); });
+  return json_text([&](JsonWriter& out) { store_payments(out, payments); });
 }
 
 Decoded<std::vector<Payment>> decode_payments(std::string_view text) {

@@ -14,6 +14,7 @@ namespace doorbuster {
 
 struct Create {
   std::shared_ptr<const Terms> terms;
+  std::string seed{};  // fresh randomness, in case it has a draw
 };
 struct Change {
   std::shared_ptr<const Json> patch;
@@ -52,8 +53,28 @@ struct ListOrders {
   std::string buyer;
 };
 
-using Command = std::variant<Purchase, Create, Change, Start, Pause, Resume, End, AddStock, Pay, Refund,
-                             Cancel, Extend, FindOrder, ListOrders>;
+struct Enter {
+  Wish wish;
+};
+struct Withdraw {
+  std::string buyer;
+};
+struct FindEntry {
+  std::string buyer;
+};
+struct Join {
+  Wish wish;
+};
+struct Leave {
+  std::string buyer;
+};
+struct FindWaiter {
+  std::string buyer;
+};
+
+using Command =
+    std::variant<Purchase, Create, Change, Start, Pause, Resume, End, AddStock, Pay, Refund, Cancel, Extend,
+                 FindOrder, ListOrders, Enter, Withdraw, FindEntry, Join, Leave, FindWaiter>;
 
 // What the sender of a command is told.
 struct Outcome {
@@ -61,6 +82,7 @@ struct Outcome {
   std::optional<Order> order{};
   std::vector<Order> orders{};  // for ListOrders, and with `limit_reached`
   bool replayed = false;        // it had been done before
+  Prospect prospect{};          // for the commands of a draw or a waiting list
 };
 
 struct Decision {

@@ -6,6 +6,7 @@
 
 #include "sale/order.h"
 #include "sale/terms.h"
+#include "sale/wish.h"
 
 namespace doorbuster {
 
@@ -27,13 +28,21 @@ enum class EntryType : uint8_t {
   order_refunded,
   payment_refund_due,
   payment_refunded,
+  draw_entered,
+  draw_withdrawn,
+  draw_drawn,
+  draw_lost,
+  waiter_joined,
+  waiter_left,
 };
 
 constexpr auto names_of(EntryType /*tag*/) {
   return std::to_array<std::string_view>(
-      {"sale.created", "sale.changed", "sale.opened", "sale.paused", "sale.resumed", "sale.sold_out",
-       "sale.ended", "sale.settled", "stock.changed", "order.reserved", "order.extended", "order.paid",
-       "order.cancelled", "order.expired", "order.refunded", "payment.refund_due", "payment.refunded"});
+      {"sale.created",       "sale.changed",     "sale.opened",     "sale.paused",    "sale.resumed",
+       "sale.sold_out",      "sale.ended",       "sale.settled",    "stock.changed",  "order.reserved",
+       "order.extended",     "order.paid",       "order.cancelled", "order.expired",  "order.refunded",
+       "payment.refund_due", "payment.refunded", "draw.entered",    "draw.withdrawn", "draw.drawn",
+       "draw.lost",          "waiter.joined",    "waiter.left"});
 }
 
 // An item's available units, before and after.
@@ -45,6 +54,15 @@ struct StockMove {
   bool operator==(const StockMove&) const = default;
 };
 
+// What an entry of a draw or a waiting list says of its buyer.
+struct WishNote {
+  Wish wish;
+  int64_t ticket = 0;
+  int64_t rank = 0;
+  bool waits = false;  // a draw's loser, who joins the waiting list
+  std::optional<Parting> parting{};
+};
+
 // One fact in a sale's ledger.
 struct Entry {
   Seq seq = 0;
@@ -54,7 +72,10 @@ struct Entry {
   Instant opens_at{};                    // with `terms`: the start plus its jitter, which is secret
   std::optional<Order> order{};          // as it stands after this entry
   std::optional<StockMove> move{};
-  std::string ref{};  // the payment's reference, or a stock change's Idempotency-Key
+  std::string ref{};   // the payment's reference, or a stock change's Idempotency-Key
+  std::string seed{};  // sale.created, with a draw
+  Source source{};     // order.reserved
+  std::optional<WishNote> note{};
 };
 
 }  // namespace doorbuster

@@ -28,27 +28,41 @@ std::optional<Error> Sale::closed() const {
   return std::nullopt;
 }
 
-std::optional<Error> Sale::refusal(const Purchase& purchase, Standing buyer) const {
-  if (purchase.item >= stock.size()) return invalid_field("sku", "names no item of this sale");
-  if (terms->members_only && !purchase.is_member) return members_only();
+bool Sale::looks_like(const Sale& other) const {
+  return terms == other.terms && phase == other.phase &&
+         std::ranges::equal(stock, other.stock, {}, &Stock::status, &Stock::status);
+}
+
+std::optional<Error> Sale::wish_fault(ItemIndex item, Units quantity) const {
+  if (item >= stock.size()) return invalid_field("sku", "names no item of this sale");
   if (Money amount = 0;
-      __builtin_mul_overflow(terms->items[purchase.item].price, purchase.quantity, &amount) ||
-      amount > kMaxMoney) {
+      __builtin_mul_overflow(terms->items[item].price, quantity, &amount) || amount > kMaxMoney)
     return invalid_field("quantity", fmt::format("times the price must not exceed {}", kMaxMoney));
-  }
-  if (purchase.path_expired) {
-    return Error{.code = Code::path_expired, .detail = "the path has expired: ask for a new one"};
-  }
-  if (auto why = closed()) return why;
+  return std::nullopt;
+}
+
+std::optional<Error> Sale::over_limit(Units quantity, Standing buyer) const {
   if (buyer.lapses >= terms->lapses_per_buyer) {
     return Error{.code = Code::limit_reached,
                  .detail = fmt::format("{} of your orders were cancelled or expired", buyer.lapses)};
   }
-  if (buyer.units + purchase.quantity > terms->limit_per_buyer) {
+  if (buyer.units + quantity > terms->limit_per_buyer) {
     return Error{.code = Code::limit_reached,
                  .detail = fmt::format("the limit is {} per buyer, and you have {}", terms->limit_per_buyer,
                                        buyer.units)};
   }
+  return std::nullopt;
+}
+
+std::optional<Error> Sale::refusal(const Purchase& purchase, Standing buyer) const {
+  if (purchase.is_barred) return barred();
+  if (terms->members_only && !purchase.is_member) return members_only();
+  if (auto fault = wish_fault(purchase.item, purchase.quantity)) return fault;
+  if (purchase.path_expired) {
+    return Error{.code = Code::path_expired, .detail = "the path has expired: ask for a new one"};
+  }
+  if (auto why = closed()) return why;
+  if (auto why = over_limit(purchase.quantity, buyer)) return why;
   const Stock& item = stock[purchase.item];
   if (item.available == 0) {
     return Error{.code = Code::sold_out, .detail = "no unit is free", .may_return = item.held > 0};
@@ -63,6 +77,18 @@ std::optional<Error> Sale::refusal(const Purchase& purchase, Standing buyer) con
 Error members_only() {
   return {.code = Code::not_eligible,
           .detail = "the sale is for members: the token needs its id as the sale claim"};
+}
+
+Error barred() {
+  return {.code = Code::not_eligible, .detail = "this buyer or address may not take part"};
+}
+
+Error no_draw() {
+  return {.code = Code::wrong_state, .detail = "the sale has no draw"};
+}
+
+Error waiters_go_first() {
+  return {.code = Code::busy, .detail = "the waiting list is being served"};
 }
 
 Error no_such_sale() {

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "sale/order.h"
+#include "sale/shuffle.h"
 #include "sale/terms.h"
 
 namespace doorbuster {
@@ -53,12 +54,21 @@ struct Purchase {
   Units quantity = 1;
   bool is_member = false;     // the token names this sale
   bool path_expired = false;  // judged here because a replay outranks it
+  bool is_barred = false;     // likewise: denied, or a guest where none are taken
 };
 
 // What a buyer already has in a sale.
 struct Standing {
   Units units = 0;
   int64_t lapses = 0;
+};
+
+struct DrawFacts {
+  std::string seed;         // secret until it is drawn
+  std::string list_hash{};  // empty until then
+  int64_t entrants = 0;
+  int64_t served = 0;
+  std::shared_ptr<const std::vector<DrawTicket>> tickets{};  // by number; a summary leaves them out
 };
 
 // A sale as of entry `seq`, less its orders: small enough to copy for every batch.
@@ -76,10 +86,21 @@ struct Sale {
   std::optional<Instant> ended_at;
   std::optional<Instant> settled_at;
   std::optional<Instant> purged_at;
+  std::optional<DrawFacts> draw;
+  int64_t waiting = 0;  // buyers on the waiting list
+  // Running counts, which a summary leaves out.
+  int64_t orders_made = 0;
+  int64_t orders_paid = 0;
+  int64_t waits_ended = 0;  // other than by the buyer
 
   bool exists() const { return terms != nullptr; }
   bool visible(Instant now) const { return exists() && now >= terms->visible_from.value_or(now); }
   Bucket most_buckets() const;
+  bool is_drawn() const { return draw && !draw->list_hash.empty(); }
+  bool is_serving_draw() const { return phase == Phase::scheduled && is_drawn(); }
+  bool list_is_closed() const { return phase == Phase::ended || terms->waiting_list == 0; }
+  // Whether anyone could tell the two apart by the public status.
+  bool looks_like(const Sale& other) const;
   const OrderTerms& terms_of(const OrderFacts& order) const;
 
   // Why nobody can buy now, if so.
@@ -88,9 +109,15 @@ struct Sale {
   // Why a purchase that is no replay fails, if it does. The book and the HTTP threads both ask
   // here, so they cannot disagree.
   std::optional<Error> refusal(const Purchase& purchase, Standing buyer) const;
+  // Its parts, which also apply to a draw and a waiting list.
+  std::optional<Error> wish_fault(ItemIndex item, Units quantity) const;
+  std::optional<Error> over_limit(Units quantity, Standing buyer) const;
 };
 
 Error members_only();
+Error barred();
+Error no_draw();
+Error waiters_go_first();
 Error no_such_sale();
 Error no_such_order();
 Error sale_purged();

@@ -21,6 +21,8 @@ void write_sale_fields(JsonWriter& out, const Terms& terms) {
       .field("title", terms.title)
       .field_if_set("description", terms.description)
       .field_if_set("image_url", terms.image_url)
+      .field_if_set("logo_url", terms.logo_url)
+      .field_if_set("brand_color", terms.brand_color)
       .field_if_set("login_url", terms.login_url)
       .field_if_set("checkout_url", terms.checkout_url)
       .field("currency", terms.currency)
@@ -28,6 +30,13 @@ void write_sale_fields(JsonWriter& out, const Terms& terms) {
       .field("ends_at", terms.ends_at)
       .field_if_set("visible_from", terms.visible_from)
       .field("members_only", terms.members_only)
+      .field("guests", terms.guests)
+      .field("captcha", terms.captcha)
+      .field("captcha_above_rate", terms.captcha_above_rate)
+      .field("mode", terms.mode)
+      .field_if_set("entries_from", terms.entries_from)
+      .field("waiting_list", terms.waiting_list)
+      .field("offer_seconds", terms.offer)
       .field("limit_per_buyer", terms.limit_per_buyer)
       .field("lapses_per_buyer", terms.lapses_per_buyer)
       .field("buyer_can_cancel", terms.buyer_can_cancel)
@@ -36,6 +45,7 @@ void write_sale_fields(JsonWriter& out, const Terms& terms) {
       .field("start_jitter_seconds", terms.start_jitter)
       .field("settle_after_seconds", terms.settle_after)
       .field("buckets", terms.buckets);
+  if (terms.rehearsal) out.field("rehearsal", true);
   if (!terms.metadata.empty()) out.key("metadata").raw(terms.metadata);
 }
 

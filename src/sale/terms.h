@@ -23,6 +23,16 @@ inline constexpr Money kMaxMoney = (int64_t{1} << 53) - 1;  // the last integer 
 inline constexpr Units kMaxUnits = 1'000'000'000;
 inline constexpr size_t kMaxItems = 1000;
 
+enum class CaptchaMode : uint8_t { off, always, under_load };
+constexpr auto names_of(CaptchaMode /*tag*/) {
+  return std::to_array<std::string_view>({"off", "always", "under_load"});
+}
+
+enum class Mode : uint8_t { first_come, draw };
+constexpr auto names_of(Mode /*tag*/) {
+  return std::to_array<std::string_view>({"first_come", "draw"});
+}
+
 struct Item {
   std::string sku;
   std::string title;
@@ -41,6 +51,8 @@ struct Terms {
   std::string currency;
   std::string description;
   std::string image_url;
+  std::string logo_url;
+  std::string brand_color;
   std::string login_url;
   std::string checkout_url;
   std::string metadata;
@@ -48,11 +60,19 @@ struct Terms {
   Instant ends_at;
   std::optional<Instant> visible_from;
   bool members_only = false;
+  bool guests = false;
+  bool rehearsal = false;
+  CaptchaMode captcha = CaptchaMode::off;
+  int64_t captcha_above_rate = 1000;
+  Mode mode = Mode::first_come;
+  std::optional<Instant> entries_from;
+  int64_t waiting_list = 0;
   bool buyer_can_cancel = true;
   Units limit_per_buyer = 1;
   int64_t lapses_per_buyer = 3;
   Bucket buckets = 1;
   Seconds hold = 1800s;
+  Seconds offer = 300s;  // the hold of a unit that the waiting list is offered
   Seconds grace = 30s;
   Seconds start_jitter = 0s;
   Seconds settle_after = 3600s;

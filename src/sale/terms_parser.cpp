@@ -13,6 +13,7 @@ namespace {
 
 constexpr size_t kMaxMetadataBytes = 2048;
 constexpr Seconds kDay = 24h;
+constexpr int64_t kMaxWaitingList = 1'000'000;
 
 std::string_view title_rule(std::string_view text) {
   if (trim(text).empty() || text.size() > 1024) return "must have 1 to 1024 bytes, not all blank";
@@ -38,6 +39,13 @@ std::string_view url_rule(std::string_view text) {
   const bool is_web = equals_ignoring_case(scheme, "http") || equals_ignoring_case(scheme, "https");
   const bool has_host = text.starts_with("//") && text.find_first_of("/?#\\", 2) != 2 && text.size() > 2;
   return is_web && has_host ? "" : "must be an http:// or https:// URL";
+}
+
+std::string_view color_rule(std::string_view text) {
+  const bool is_hex =
+      text.starts_with('#') && text.find_first_not_of("0123456789abcdefABCDEF", 1) == std::string_view::npos;
+  return text.empty() || (is_hex && (text.size() == 4 || text.size() == 7)) ? ""
+                                                                            : "must be a colour like #c8102e";
 }
 
 void read_metadata(Fields& fields, std::string& into) {
@@ -104,6 +112,16 @@ Fields sale_fields(const Json& document) {
                      "start_jitter_seconds",
                      "settle_after_seconds",
                      "buckets",
+                     "logo_url",
+                     "brand_color",
+                     "guests",
+                     "rehearsal",
+                     "captcha",
+                     "captcha_above_rate",
+                     "mode",
+                     "entries_from",
+                     "waiting_list",
+                     "offer_seconds",
                      "metadata"});
   return fields;
 }
@@ -128,6 +146,18 @@ void read_sale(Fields& fields, Terms& terms) {
   fields.seconds("start_jitter_seconds", terms.start_jitter, 0s, 1h);
   fields.seconds("settle_after_seconds", terms.settle_after, 0s, 90 * kDay);
   fields.integer("buckets", terms.buckets, 1, kMaxBuckets);
+  fields.text("logo_url", terms.logo_url, url_rule);
+  fields.text("brand_color", terms.brand_color, color_rule);
+  fields.boolean("guests", terms.guests);
+  if (terms.guests && terms.members_only) fields.complain("guests", "cannot go with members_only");
+  fields.boolean("rehearsal", terms.rehearsal);
+  fields.choice("captcha", terms.captcha);
+  fields.integer("captcha_above_rate", terms.captcha_above_rate, 1, kMaxUnits);
+  fields.choice("mode", terms.mode);
+  if (fields.get("entries_from") != nullptr) fields.time("entries_from", terms.entries_from.emplace());
+  if (terms.entries_from && terms.mode != Mode::draw) fields.complain("entries_from", "needs mode draw");
+  fields.integer("waiting_list", terms.waiting_list, 0, kMaxWaitingList);
+  fields.seconds("offer_seconds", terms.offer, 1s, 30 * kDay);
   read_metadata(fields, terms.metadata);
 }
 
@@ -157,6 +187,14 @@ void reset_nulls(const Fields& fields, Terms& terms) {
   reset("start_jitter_seconds", &Terms::start_jitter);
   reset("settle_after_seconds", &Terms::settle_after);
   reset("buckets", &Terms::buckets);
+  reset("logo_url", &Terms::logo_url);
+  reset("brand_color", &Terms::brand_color);
+  reset("guests", &Terms::guests);
+  reset("captcha", &Terms::captcha);
+  reset("captcha_above_rate", &Terms::captcha_above_rate);
+  reset("entries_from", &Terms::entries_from);
+  reset("waiting_list", &Terms::waiting_list);
+  reset("offer_seconds", &Terms::offer);
   reset("metadata", &Terms::metadata);
 }
 
@@ -190,12 +228,16 @@ Result<Terms> parse_terms(const Json& document) {
 Result<Terms> patch_terms(Terms terms, const Json& patch) {
   const std::string id = terms.id;
   const std::string currency = terms.currency;
+  const Mode mode = terms.mode;
+  const bool rehearsal = terms.rehearsal;
   Fields fields = sale_fields(patch);
   refuse_nulls(fields, {"id", "title", "currency", "starts_at", "ends_at", "items"});
   reset_nulls(fields, terms);
   read_sale(fields, terms);
   if (terms.id != id) fields.complain("id", "cannot be changed");
   if (terms.currency != currency) fields.complain("currency", "cannot be changed");
+  if (terms.mode != mode) fields.complain("mode", "cannot be changed");
+  if (terms.rehearsal != rehearsal) fields.complain("rehearsal", "cannot be changed");
   for_each_item(fields, [&](Fields& change, std::string_view sku) {
     const auto item = std::ranges::find(terms.items, sku, &Item::sku);
     if (item == terms.items.end()) return change.complain("sku", "names no item of this sale");

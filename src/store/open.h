@@ -15,6 +15,9 @@ std::unique_ptr<Database> open_sqlite(const std::string& path);
 // PostgreSQL or MySQL.
 std::unique_ptr<Database> open_database(const ServerUrl& url, bool inventory_hint = false);
 
+// Copies the file as of one moment, even while a server writes to it. Throws StoreError.
+void copy_sqlite(const std::string& path, const std::string& copy);
+
 // Throws std::invalid_argument, completing a sentence about the setting.
 void check_database_url(const ServerUrl& url);
 bool is_mysql(const ServerUrl& url);

@@ -14,6 +14,7 @@ class SqlStore final : public Store {
   void ensure_ready() override { sql_->ensure_ready(); }
   void begin_snapshot() override { sql_->execute(sql_->dialect().begin_snapshot); }
   void release() noexcept override { sql_->rollback(); }
+  Sql& sql() override { return *sql_; }
 
   // sql_store_reads.cpp
   Heads heads(int64_t revision) override;
@@ -21,6 +22,7 @@ class SqlStore final : public Store {
   std::optional<SaleNumber> find_sale(std::string_view id) override;
   Sale summary(SaleNumber sale) override;
   std::vector<LedgerRow> ledger(SaleNumber sale, Seq after, Seq until) override;
+  std::vector<LedgerRow> ledger_about(const OrderId& order, Seq after, Seq until) override;
   std::vector<Order> orders(const Sale& sale, const OrderQuery& query) override;
   std::vector<Stock> stock(SaleNumber sale) override;
   std::optional<Lock> lock(SaleNumber sale, Patience patience) override;

@@ -8,6 +8,9 @@ namespace {
 
 constexpr std::string_view kSelectHead =
     "SELECT number, id, seq, batch, stage, cursors FROM doorbuster_sales";
+constexpr std::string_view kSelectLedger =
+    "SELECT first_seq, last_seq, batch, parent, format, entries FROM doorbuster_ledger "
+    "WHERE sale_number = ? AND last_seq > ? AND last_seq < ? AND first_seq <= ?";
 
 [[noreturn]] void throw_damaged(const std::string& what) {
   throw StoreError(StoreError::Kind::damaged, what);
@@ -21,6 +24,16 @@ Head to_head(const Row& row) {
           .tip = {.seq = row.integer(2), .batch = row.integer(3)},
           .stage = static_cast<Stage>(row.integer(4)),
           .cursors = std::move(*cursors)};
+}
+
+LedgerRow to_ledger_row(const Row& row) {
+  if (row.integer(4) != kLedgerFormat)
+    throw_damaged(fmt::format("entry {} has format {}, which needs a newer doorbuster", row.integer(0),
+                              row.integer(4)));
+  return {.first_seq = row.integer(0),
+          .tip = {.seq = row.integer(1), .batch = row.integer(2)},
+          .parent = row.integer(3),
+          .entries = std::string(row.text(5))};
 }
 
 Order to_order(const Row& row, const Sale& sale) {
@@ -100,20 +113,17 @@ Sale SqlStore::summary(SaleNumber sale) {
 
 std::vector<LedgerRow> SqlStore::ledger(SaleNumber sale, Seq after, Seq until) {
   std::vector<LedgerRow> rows;
-  sql_->query(
-      "SELECT first_seq, last_seq, batch, parent, format, entries FROM doorbuster_ledger "
-      "WHERE sale_number = ? AND last_seq > ? AND last_seq < ? AND first_seq <= ? ORDER BY last_seq LIMIT "
-      "256",
-      {sale, after, until + LedgerRow::kMaxEntries, until}, [&](const Row& row) {
-        if (row.integer(4) != kLedgerFormat) {
-          throw_damaged(fmt::format("entry {} has format {}, which needs a newer doorbuster", row.integer(0),
-                                    row.integer(4)));
-        }
-        rows.push_back({.first_seq = row.integer(0),
-                        .tip = {.seq = row.integer(1), .batch = row.integer(2)},
-                        .parent = row.integer(3),
-                        .entries = std::string(row.text(5))});
-      });
+  sql_->query(fmt::format("{} ORDER BY last_seq LIMIT 256", kSelectLedger),
+              {sale, after, until + LedgerRow::kMaxEntries, until},
+              [&](const Row& row) { rows.push_back(to_ledger_row(row)); });
+  return rows;
+}
+
+std::vector<LedgerRow> SqlStore::ledger_about(const OrderId& order, Seq after, Seq until) {
+  std::vector<LedgerRow> rows;
+  sql_->query(fmt::format("{} AND entries LIKE ? ORDER BY last_seq", kSelectLedger),
+              {order.sale, after, until + LedgerRow::kMaxEntries, until, "%" + order.text() + "%"},
+              [&](const Row& row) { rows.push_back(to_ledger_row(row)); });
   return rows;
 }
 
@@ -131,6 +141,8 @@ std::vector<Order> SqlStore::orders(const Sale& sale, const OrderQuery& query) {
     statement += " AND status = ?";
     values.emplace_back(name(*query.status));
   }
+  // A reference that spells this has its quotes escaped.
+  if (query.refund_due) statement += R"( AND payments LIKE '%"outcome":"refund_due"%')";
   statement += " ORDER BY seq LIMIT ?";
   values.emplace_back(query.limit);
   std::vector<Order> orders;

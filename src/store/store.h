@@ -15,6 +15,8 @@
 
 namespace doorbuster {
 
+class Sql;
+
 // The only exception that a Store throws. Its text never holds a password.
 class StoreError : public std::runtime_error {
  public:
@@ -94,6 +96,7 @@ struct OrderQuery {
   int64_t limit = 0;
   std::optional<std::string> buyer{};
   std::optional<OrderStatus> status{};
+  bool refund_due = false;
 };
 
 // One connection to the database, used by one thread. Reads see only what is committed.
@@ -113,6 +116,8 @@ class Store {
   virtual Sale summary(SaleNumber sale) = 0;
   // The first of the rows that hold entries in (after, until]; call again for more.
   virtual std::vector<LedgerRow> ledger(SaleNumber sale, Seq after, Seq until) = 0;
+  // All such rows that mention the order.
+  virtual std::vector<LedgerRow> ledger_about(const OrderId& order, Seq after, Seq until) = 0;
   // Without their purchase keys, which only the ledger has.
   virtual std::vector<Order> orders(const Sale& sale, const OrderQuery& query) = 0;
   virtual std::vector<Stock> stock(SaleNumber sale) = 0;
@@ -132,6 +137,9 @@ class Store {
   virtual void begin_snapshot() = 0;
   // Rolls back whatever is open.
   virtual void release() noexcept = 0;
+
+  // For the tables beside the sales: see denials.h and deliveries.h.
+  virtual Sql& sql() = 0;
 };
 
 // A database whose schema is up to date.

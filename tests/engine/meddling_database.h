@@ -47,6 +47,9 @@ class MeddlingDatabase final : public Database {
     std::vector<LedgerRow> ledger(SaleNumber sale, Seq after, Seq until) override {
       return real_->ledger(sale, after, until);
     }
+    std::vector<LedgerRow> ledger_about(const OrderId& order, Seq after, Seq until) override {
+      return real_->ledger_about(order, after, until);
+    }
     std::vector<Order> orders(const Sale& sale, const OrderQuery& query) override {
       return real_->orders(sale, query);
     }
@@ -60,6 +63,7 @@ class MeddlingDatabase final : public Database {
     bool commit_purge_step(SaleNumber sale) override { return real_->commit_purge_step(sale); }
     void begin_snapshot() override { real_->begin_snapshot(); }
     void release() noexcept override { real_->release(); }
+    Sql& sql() override { return real_->sql(); }
 
    private:
     MeddlingDatabase& database_;

@@ -2,8 +2,8 @@
 
 #include "base/check.h"
 #include "guard/client_address.h"
-#include "guard/path_signer.h"
 #include "guard/rate_limiter.h"
+#include "guard/stamper.h"
 #include "guard/tokens.h"
 
 namespace doorbuster {
@@ -29,12 +29,12 @@ TEST(BuyerTokens, SurviveNoChangeOfACharacter) {
   }
 }
 
-TEST(PathSigner, BindsSaleBuyerAndExpiryAcrossARotation) {
-  const std::string signature = PathSigner({.current = "old"}).sign("boots", "ann", kNow);
-  const PathSigner rotated({.current = "new", .previous = "old"});
+TEST(Stamper, BindsSaleBuyerAndExpiryAcrossARotation) {
+  const std::string signature = Stamper::for_paths({.current = "old"}).sign("boots", "ann", kNow);
+  const Stamper rotated = Stamper::for_paths({.current = "new", .previous = "old"});
   EXPECT_EQ(rotated.verify(signature, "boots", "ann"), kNow);
   EXPECT_FALSE(rotated.verify(signature, "boot", "sann"));
-  EXPECT_FALSE(PathSigner({.current = "new"}).verify(signature, "boots", "ann"));
+  EXPECT_FALSE(Stamper::for_paths({.current = "new"}).verify(signature, "boots", "ann"));
   for (size_t i = 0; i < signature.size(); ++i) {
     std::string changed = signature;
     changed[i] = changed[i] == 'A' ? 'B' : 'A';

@@ -46,7 +46,7 @@ class PlayedSale {
 
   void pass(Millis time) {
     now += time;
-    while (write(book.due(now)) || write(book.overdue(now, up_since))) {
+    while (write(book.due({.now = now, .random = ++random})) || write(book.overdue(now, up_since))) {
     }
   }
 

@@ -2,9 +2,10 @@
 -- Ids are VARBINARY because every collation ignores letter case or trailing spaces.
 
 CREATE TABLE IF NOT EXISTS doorbuster_meta (
-  singleton      TINYINT NOT NULL DEFAULT 1 PRIMARY KEY,
-  schema_version BIGINT NOT NULL,
-  revision       BIGINT NOT NULL
+  singleton       TINYINT NOT NULL DEFAULT 1 PRIMARY KEY,
+  schema_version  BIGINT NOT NULL,
+  revision        BIGINT NOT NULL,
+  denied_revision BIGINT NOT NULL DEFAULT 0
 ) ENGINE = InnoDB;
 
 CREATE TABLE IF NOT EXISTS doorbuster_sales (
@@ -56,6 +57,33 @@ CREATE TABLE IF NOT EXISTS doorbuster_ledger (
   format      SMALLINT NOT NULL,
   entries     LONGTEXT NOT NULL,
   PRIMARY KEY (sale_number, last_seq)
+) ENGINE = InnoDB CHARACTER SET utf8mb4;
+
+CREATE TABLE IF NOT EXISTS doorbuster_denied (
+  number        BIGINT NOT NULL PRIMARY KEY,
+  kind          VARBINARY(8) NOT NULL,
+  subject       VARBINARY(128) NOT NULL,
+  note          TEXT NOT NULL,
+  created_at_ms BIGINT NOT NULL,
+  UNIQUE (kind, subject)
+) ENGINE = InnoDB CHARACTER SET utf8mb4;
+
+CREATE TABLE IF NOT EXISTS doorbuster_feeds (
+  name           VARBINARY(64) NOT NULL PRIMARY KEY,
+  owner          VARBINARY(400) NOT NULL,
+  lease_until_ms BIGINT NOT NULL,
+  moves          BIGINT NOT NULL
+) ENGINE = InnoDB CHARACTER SET utf8mb4;
+
+CREATE TABLE IF NOT EXISTS doorbuster_deliveries (
+  feed             VARBINARY(64) NOT NULL,
+  sale_number      BIGINT NOT NULL,
+  delivered        BIGINT NOT NULL,
+  failures         BIGINT NOT NULL,
+  failing_since_ms BIGINT NOT NULL,
+  retry_at_ms      BIGINT NOT NULL,
+  last_error       TEXT NOT NULL,
+  PRIMARY KEY (feed, sale_number)
 ) ENGINE = InnoDB CHARACTER SET utf8mb4;
 
 INSERT INTO doorbuster_meta (schema_version, revision) VALUES (0, 0)

@@ -1,6 +1,7 @@
 CREATE TABLE doorbuster_meta (
-  schema_version bigint NOT NULL,
-  revision       bigint NOT NULL
+  schema_version  bigint NOT NULL,
+  revision        bigint NOT NULL,
+  denied_revision bigint NOT NULL DEFAULT 0
 );
 
 -- Half-empty pages let the hot rows be updated in place, without touching an index.
@@ -61,5 +62,32 @@ ALTER TABLE doorbuster_ledger ALTER entries SET STORAGE EXTERNAL;
 
 -- Without a key, a publication FOR ALL TABLES would forbid updating this one.
 ALTER TABLE doorbuster_meta REPLICA IDENTITY FULL;
+
+CREATE TABLE doorbuster_denied (
+  number        bigint NOT NULL PRIMARY KEY,
+  kind          text COLLATE "C" NOT NULL,
+  subject       text COLLATE "C" NOT NULL,
+  note          text NOT NULL,
+  created_at_ms bigint NOT NULL,
+  UNIQUE (kind, subject)
+);
+
+CREATE TABLE doorbuster_feeds (
+  name           text COLLATE "C" NOT NULL PRIMARY KEY,
+  owner          text COLLATE "C" NOT NULL,
+  lease_until_ms bigint NOT NULL,
+  moves          bigint NOT NULL
+);
+
+CREATE TABLE doorbuster_deliveries (
+  feed             text COLLATE "C" NOT NULL,
+  sale_number      bigint NOT NULL,
+  delivered        bigint NOT NULL,
+  failures         bigint NOT NULL,
+  failing_since_ms bigint NOT NULL,
+  retry_at_ms      bigint NOT NULL,
+  last_error       text NOT NULL,
+  PRIMARY KEY (feed, sale_number)
+);
 
 INSERT INTO doorbuster_meta (schema_version, revision) VALUES (0, 0);

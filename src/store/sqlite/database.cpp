@@ -38,4 +38,10 @@ std::unique_ptr<Database> open_sqlite(const std::string& path) {
   }
 }
 
+void copy_sqlite(const std::string& path, const std::string& copy) {
+  // Only reading, since a second writer or checkpointer could corrupt the file.
+  Counter statements;
+  SqliteConnection(path, Database::Access::read, statements).execute("VACUUM INTO ?", {copy});
+}
+
 }  // namespace doorbuster

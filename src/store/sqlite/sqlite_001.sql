@@ -1,6 +1,7 @@
 CREATE TABLE doorbuster_meta (
-  schema_version INTEGER NOT NULL,
-  revision       INTEGER NOT NULL
+  schema_version  INTEGER NOT NULL,
+  revision        INTEGER NOT NULL,
+  denied_revision INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 
 CREATE TABLE doorbuster_sales (
@@ -52,6 +53,33 @@ CREATE TABLE doorbuster_ledger (
   format      INTEGER NOT NULL,
   entries     TEXT NOT NULL,
   PRIMARY KEY (sale_number, last_seq)
+) STRICT;
+
+CREATE TABLE doorbuster_denied (
+  number        INTEGER NOT NULL PRIMARY KEY,
+  kind          TEXT NOT NULL,
+  subject       TEXT NOT NULL,
+  note          TEXT NOT NULL,
+  created_at_ms INTEGER NOT NULL,
+  UNIQUE (kind, subject)
+) STRICT;
+
+CREATE TABLE doorbuster_feeds (
+  name           TEXT NOT NULL PRIMARY KEY,
+  owner          TEXT NOT NULL,
+  lease_until_ms INTEGER NOT NULL,
+  moves          INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE doorbuster_deliveries (
+  feed             TEXT NOT NULL,
+  sale_number      INTEGER NOT NULL,
+  delivered        INTEGER NOT NULL,
+  failures         INTEGER NOT NULL,
+  failing_since_ms INTEGER NOT NULL,
+  retry_at_ms      INTEGER NOT NULL,
+  last_error       TEXT NOT NULL,
+  PRIMARY KEY (feed, sale_number)
 ) STRICT;
 
 INSERT INTO doorbuster_meta (schema_version, revision) VALUES (0, 0);

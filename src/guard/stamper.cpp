@@ -1,4 +1,4 @@
-#include "guard/path_signer.h"
+#include "guard/stamper.h"
 
 #include "base/base64.h"
 
@@ -16,7 +16,7 @@ std::string_view message(std::string_view expiry, std::string_view sale, std::st
 
 }  // namespace
 
-std::string PathSigner::sign(std::string_view sale, std::string_view buyer, Instant expires_at) const {
+std::string Stamper::sign(std::string_view sale, std::string_view buyer, Instant expires_at) const {
   std::string bytes;
   for (size_t i = 0; i < kExpiryBytes; ++i) {
     bytes += static_cast<char>(static_cast<uint64_t>(to_unix_ms(expires_at)) >> (8 * i));
@@ -25,8 +25,8 @@ std::string PathSigner::sign(std::string_view sale, std::string_view buyer, Inst
   return base64url_encode(bytes);
 }
 
-std::optional<Instant> PathSigner::verify(std::string_view signature, std::string_view sale,
-                                          std::string_view buyer) const {
+std::optional<Instant> Stamper::verify(std::string_view signature, std::string_view sale,
+                                       std::string_view buyer) const {
   thread_local std::string bytes;
   if (!base64url_decode(signature, bytes) || bytes.size() != kExpiryBytes + kMacBytes) return std::nullopt;
   const std::string_view expiry = std::string_view(bytes).substr(0, kExpiryBytes);

@@ -17,10 +17,14 @@ void write_order(JsonWriter& out, const Sale& sale, const Order& order, Audience
 void write_orders(JsonWriter& out, const Sale& sale, std::span<const Order> orders, Audience audience);
 std::string render_order(const Sale& sale, const Order& order, Audience audience);
 std::string render_own_orders(const Sale& sale, std::span<const Order> orders);
+std::string render_prospect(const Sale& sale, const Prospect& prospect, const std::optional<Order>& order);
+// With the seed only once it is drawn.
+void write_draw(JsonWriter& out, const DrawFacts& draw);
 
 // For the shop.
 void write_sale_members(JsonWriter& out, const Sale& sale);
 void write_entry(JsonWriter& out, const Sale& sale, const Entry& entry);
+std::string render_entries(const Sale& sale, std::span<const Entry> entries);
 
 // For anyone: no counts, no metadata and nothing of the opening moment.
 std::string render_status(const Sale& sale);

@@ -1,4 +1,6 @@
-#include "api/render.h"
+#include "sale/render.h"
+
+#include "sale/currency.h"
 
 namespace doorbuster {
 namespace {
@@ -36,6 +38,17 @@ void write_settlement(JsonWriter& out, const Sale& sale) {
   out.end_array();
 }
 
+void write_note(JsonWriter& out, const Sale& sale, const Entry& entry, const WishNote& note) {
+  if (!entry.order)
+    out.field("buyer", note.wish.buyer)
+        .field("sku", sale.terms->items.at(note.wish.item).sku)
+        .field("quantity", note.wish.quantity);
+  if (note.ticket != 0) out.field("ticket", note.ticket);
+  if (note.rank != 0) out.field("rank", note.rank);
+  if (entry.type == EntryType::draw_lost) out.field("waiting", note.waits);
+  out.field_if_set("why", note.parting);
+}
+
 }  // namespace
 
 void write_order(JsonWriter& out, const Sale& sale, const Order& order, Audience audience) {
@@ -71,9 +84,33 @@ std::string render_own_orders(const Sale& sale, std::span<const Order> orders) {
   return json_text([&](JsonWriter& out) { write_orders(out, sale, orders, Audience::buyer); });
 }
 
+void write_draw(JsonWriter& out, const DrawFacts& draw) {
+  out.begin_object()
+      .field("seed_hash", hash_of_seed(draw.seed))
+      .field("entrants", draw.entrants)
+      .field("served", draw.served);
+  if (!draw.list_hash.empty()) out.field("seed", draw.seed).field("list_hash", draw.list_hash);
+  out.end_object();
+}
+
+std::string render_prospect(const Sale& sale, const Prospect& prospect, const std::optional<Order>& order) {
+  return json_object([&](JsonWriter& out) {
+    out.field("status", prospect.status);
+    if (prospect.status == Prospect::Status::none) return;
+    out.field("sku", sale.terms->items.at(prospect.item).sku).field("quantity", prospect.quantity);
+    if (prospect.ticket != 0) out.field("ticket", prospect.ticket);
+    if (prospect.rank != 0) out.field("rank", prospect.rank);
+    if (prospect.place != 0) out.field("place", prospect.place);
+    if (order) write_order(out.key("order"), sale, *order, Audience::buyer);
+  });
+}
+
 void write_sale_members(JsonWriter& out, const Sale& sale) {
   write_sale_fields(out, *sale.terms);
+  if (sale.draw) write_draw(out.key("draw"), *sale.draw);
   out.field("phase", sale.phase)
+      .field("currency_digits", currency_digits(sale.terms->currency))
+      .field("waiting", sale.waiting)
       .field("seq", sale.seq)
       .field("created_at", sale.created_at)
       .field("opened_at", sale.opened_at)
@@ -102,6 +139,13 @@ void write_entry(JsonWriter& out, const Sale& sale, const Entry& entry) {
       .field("at", entry.at)
       .field("sale", sale.terms->id);
   if (entry.terms) write_terms(out.key("terms"), *entry.terms);
+  if (!entry.seed.empty()) out.field("seed_hash", hash_of_seed(entry.seed));
+  if (entry.type == EntryType::draw_drawn && sale.draw)
+    out.field("seed", sale.draw->seed)
+        .field("list_hash", sale.draw->list_hash)
+        .field("entrants", sale.draw->entrants);
+  if (entry.type == EntryType::order_reserved) out.field("source", entry.source);
+  if (entry.note) write_note(out, sale, entry, *entry.note);
   if (entry.order) {
     write_order(out.key("order"), sale, *entry.order, Audience::shop);
     out.field_if_set("payment_ref", entry.ref);
@@ -120,6 +164,14 @@ void write_entry(JsonWriter& out, const Sale& sale, const Entry& entry) {
   out.end_object();
 }
 
+std::string render_entries(const Sale& sale, std::span<const Entry> entries) {
+  return json_object([&](JsonWriter& out) {
+    out.key("entries").begin_array();
+    for (const Entry& entry : entries) write_entry(out, sale, entry);
+    out.end_array();
+  });
+}
+
 std::string render_status(const Sale& sale) {
   const Terms& terms = *sale.terms;
   return json_object([&](JsonWriter& out) {
@@ -127,12 +179,22 @@ std::string render_status(const Sale& sale) {
         .field("title", terms.title)
         .field_if_set("description", terms.description)
         .field_if_set("image_url", terms.image_url)
+        .field_if_set("logo_url", terms.logo_url)
+        .field_if_set("brand_color", terms.brand_color)
         .field_if_set("login_url", terms.login_url)
         .field("currency", terms.currency)
         .field("starts_at", terms.starts_at)
         .field("ends_at", terms.ends_at)
         .field("phase", sale.phase)
         .field("members_only", terms.members_only)
+        .field("guests", terms.guests)
+        .field("captcha", terms.captcha)
+        .field("currency_digits", currency_digits(terms.currency))
+        .field("mode", terms.mode)
+        .field_if_set("entries_from", terms.entries_from)
+        .field_if_set("seed_hash", sale.draw ? hash_of_seed(sale.draw->seed) : "")
+        .field("waiting_list", terms.waiting_list)
+        .field("offer_seconds", std::min(terms.offer, terms.hold))
         .field("limit_per_buyer", terms.limit_per_buyer)
         .field("hold_seconds", terms.hold)
         .field("buyer_can_cancel", terms.buyer_can_cancel)

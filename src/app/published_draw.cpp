@@ -1,0 +1,104 @@
+#include "app/published_draw.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "app/admin_client.h"
+#include "app/commands.h"
+#include "app/table.h"
+#include "base/json_writer.h"
+
+namespace doorbuster {
+namespace {
+
+struct SaleAddress {
+  std::string url;
+  std::string sale;
+};
+
+SaleAddress locate_sale(const Arguments& arguments) {
+  std::string_view given = arguments.sale;
+  if (!given.contains("://"))
+    return {.url = std::string(AdminClient(arguments.settings).call("GET", "/node").text_of("buyer_url")),
+            .sale = arguments.sale};
+  given = given.substr(0, given.find_first_of("?#"));
+  const size_t at = given.rfind("/s/");
+  if (at == std::string_view::npos)
+    throw Failure(ExitCode::bad_usage, "SALE must be an id, or an address like https://host/s/ID");
+  std::string_view rest = given.substr(at + 3);
+  return {.url = std::string(given.substr(0, at)), .sale = std::string(take_until(rest, '/'))};
+}
+
+}  // namespace
+
+PublishedDraw fetch_draw(const std::string& url, const std::string& sale,
+                         const std::vector<std::string>& headers) {
+  HttpClient client;
+  const auto get = [&](const std::string& rest) {
+    return fetch_json(
+        client,
+        {.url = fmt::format("{}/v1/sales/{}/draw{}", url, percent_encode(sale), rest), .headers = headers},
+        "buyer's port");
+  };
+  PublishedDraw draw;
+  std::map<std::string, ItemIndex, std::less<>> items;
+  for (int64_t after = 0;;) {
+    const Json page = get(fmt::format("/tickets?limit=10000&after={}", after));
+    for (const Json& ticket : page.list_of("tickets")) {
+      const auto [item, is_new] = items.emplace(ticket.text_of("sku"), static_cast<ItemIndex>(items.size()));
+      if (is_new) draw.items.push_back({.sku = item->first});
+      draw.tickets.push_back({.number = static_cast<uint32_t>(ticket.integer_of("ticket")),
+                              .rank = static_cast<uint32_t>(ticket.integer_of("rank")),
+                              .item = item->second,
+                              .won = ticket.text_of("won") == "true",
+                              .quantity = ticket.integer_of("quantity")});
+    }
+    if (page.integer_of("next") <= after) break;
+    after = page.integer_of("next");
+  }
+  // With a query of its own, past any copy from before the draw that a cache may hold.
+  const Json facts = get("?drawn");
+  draw.seed_hash = facts.text_of("seed_hash");
+  draw.seed = facts.text_of("seed");
+  draw.list_hash = facts.text_of("list_hash");
+  return draw;
+}
+
+void commands::verify_draw(const Arguments& arguments) {
+  const SaleAddress address = locate_sale(arguments);
+  const PublishedDraw draw = fetch_draw(address.url, address.sale);
+  std::vector<std::string> problems = check_draw(draw);
+  if (!arguments.seed_hash.empty() && !equals_ignoring_case(arguments.seed_hash, draw.seed_hash))
+    problems.emplace_back("the seed's hash is not the one that you noted");
+  const auto own = std::ranges::find(draw.tickets, arguments.ticket,
+                                     [](const DrawTicket& ticket) { return int64_t{ticket.number}; });
+  if (arguments.ticket != 0 && own == draw.tickets.end())
+    problems.push_back(fmt::format("ticket {} is not on the list", arguments.ticket));
+
+  const Json verdict =
+      parse_json(json_object([&](JsonWriter& out) {
+        out.field("ok", problems.empty()).field("sale", address.sale).field("seed_hash", draw.seed_hash);
+        out.field("entrants", draw.tickets.size())
+            .field("winners", std::ranges::count_if(draw.tickets, &DrawTicket::won));
+        if (arguments.ticket != 0 && own != draw.tickets.end()) {
+          out.key("ticket")
+              .begin_object()
+              .field("ticket", own->number)
+              .field("sku", draw.items[own->item].sku);
+          out.field("quantity", own->quantity).field("rank", own->rank).field("won", own->won).end_object();
+        }
+        out.key("problems").begin_array();
+        for (const std::string& problem : problems) out.value(problem);
+        out.end_array();
+      })).value();
+  std::string text = format_record(verdict, {"sale", "seed_hash", "entrants", "winners", "ok"});
+  if (const Json* ticket = verdict.find("ticket"))
+    text += "\n" + format_record(*ticket, {"ticket", "sku", "quantity", "rank", "won"});
+  for (const std::string& problem : problems) text += problem + "\n";
+  print(arguments, verdict, text);
+  if (!problems.empty()) throw Failure(ExitCode::failed, "the draw does not follow from its seed and list");
+}
+
+}  // namespace doorbuster

@@ -1,0 +1,62 @@
+#include "engine/audit_schedule.h"
+
+#include "base/log.h"
+#include "engine/blocking.h"
+
+namespace doorbuster {
+
+void AuditSchedule::start() {
+  if (interval_ == 0s) return;
+  started_at_ = engine_.now();
+  ticker_.start("audits", 0ms, [this, is_first = true](const std::stop_token& stop) mutable {
+    if (std::exchange(is_first, false)) return interval_;  // the books have only just been folded
+    for (const auto& desk : engine_.catalogue().after(0)) {
+      if (stop.stop_requested() || !is_due(*desk)) continue;
+      // One at a time, so that the operator's own questions get their turns. A store that fails is
+      // reported elsewhere.
+      try_reading(engine_.audits(), [&](Store& store) { static_cast<void>(run(store, *desk, stop)); });
+    }
+    return interval_;
+  });
+}
+
+bool AuditSchedule::is_due(const Desk& desk) {
+  const auto snapshot = desk.snapshot();
+  if (!snapshot) return desk.damaged();
+  const Sale& sale = snapshot->sale;
+  const std::lock_guard lock(mutex_);
+  if (sale.purged_at) records_.erase(desk.id());
+  if (!sale.exists() || sale.purged_at) return false;
+  if (!sale.settled_at) return true;
+  const auto known = records_.find(desk.id());
+  if (known == records_.end()) return *sale.settled_at >= started_at_ - interval_;
+  return !known->second.was_settled || !known->second.problems.empty();
+}
+
+Result<AuditReport> AuditSchedule::run(Store& store, const Desk& desk, const std::stop_token& stop) {
+  const auto shown = desk.snapshot();
+  auto report = audit(store, desk.number(), shown.get(), stop);
+  if (!report) return report;
+  if (!report->problems.empty()) log::error("{}: the audit failed: {}", desk.id(), report->problems.front());
+  const std::lock_guard lock(mutex_);
+  records_[desk.id()] = {
+      .at = engine_.now(), .problems = report->problems, .was_settled = shown && shown->sale.settled_at};
+  return report;
+}
+
+std::optional<AuditRecord> AuditSchedule::last(const std::string& sale) const {
+  const std::lock_guard lock(mutex_);
+  const auto found = records_.find(sale);
+  return found == records_.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::map<std::string, AuditRecord> AuditSchedule::failed() const {
+  std::map<std::string, AuditRecord> failed;
+  const std::lock_guard lock(mutex_);
+  for (const auto& [sale, record] : records_) {
+    if (!record.problems.empty()) failed.emplace(sale, record);
+  }
+  return failed;
+}
+
+}  // namespace doorbuster

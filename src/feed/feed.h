@@ -1,0 +1,89 @@
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "base/ticker.h"
+#include "engine/engine.h"
+#include "feed/sink.h"
+#include "store/deliveries.h"
+
+namespace doorbuster {
+
+struct FeedDescription {
+  std::string name;
+  std::string_view kind;
+  std::string target;  // without its secrets
+  std::vector<std::string> types;
+};
+
+struct FeedLag {
+  Seq entries = 0;
+  Millis age{};  // of the oldest of them
+};
+
+// Carries every sale's ledger to one sink: at least once, and in order within a sale. It has a thread
+// of its own and only reads what is committed, so it can hold up neither a sale nor another feed.
+// With several nodes, whichever has the feed's lease does the work.
+class Feed {
+ public:
+  Feed(Engine& engine, FeedDescription description, std::unique_ptr<Sink> sink);
+
+  // `owner` names this process among all that share the database.
+  void start(std::string owner);
+  // Before the engine stops.
+  void stop();
+  void wake() { ticker_.wake(); }
+  // After the operator has moved a cursor.
+  void reload() {
+    read_at_ = Deadline{};
+    wake();
+  }
+
+  const FeedDescription& description() const { return description_; }
+  // These two run on a reader's thread. Rehearsals are left out.
+  FeedState read_state(Store& store) const;
+  FeedLag measure(Store& store, const FeedState& state);
+  // As last measured, which is about once a second.
+  FeedLag lag() const;
+
+  Counter delivered;
+  Counter failures;
+
+ private:
+  void work(const std::stop_token& stop);
+  bool keep_lease(const FeedState& state);
+  bool pulse(const std::stop_token& stop);
+  bool deliver_some(Delivery& delivery, Deadline enough_at, const std::stop_token& stop);
+  void note_failure(Delivery& delivery, const std::string& sale, const std::string& why);
+  bool takes(std::string_view type) const;
+
+  Engine& engine_;
+  FeedDescription description_;
+  std::unique_ptr<Sink> sink_;
+  std::atomic<Deadline> read_at_;
+
+  mutable std::mutex mutex_;
+  FeedLag lag_;
+  std::map<SaleNumber, std::pair<Seq, Instant>> oldest_;  // each lagging sale's next entry, and its time
+
+  // The thread's own.
+  std::string owner_;
+  uint64_t publications_ = 0;
+  bool has_lease_ = false;
+  Deadline renewed_at_;
+  Deadline measured_at_;
+  SaleNumber last_served_ = 0;
+  Ticker ticker_;
+};
+
+using Feeds = std::vector<std::unique_ptr<Feed>>;
+
+// Before the engine starts.
+Feeds make_feeds(Engine& engine, const FeedSettings& settings);
+
+}  // namespace doorbuster

@@ -1,0 +1,116 @@
+#include "guard/captcha_provider.h"
+
+#include <pthread.h>
+
+#include <algorithm>
+
+#include "base/http_client.h"
+#include "base/json.h"
+#include "base/log.h"
+#include "base/text.h"
+#include "base/url.h"
+
+namespace doorbuster {
+namespace {
+
+constexpr size_t kMaxQuestions = 1000;
+constexpr auto kProviderTimeout = 3s;
+
+struct ProviderAddresses {
+  std::string_view verify;
+  std::string_view script;
+  std::string_view origins;
+};
+
+ProviderAddresses addresses_of(Provider provider) {
+  switch (provider) {
+    case Provider::turnstile:
+      return {.verify = "https://challenges.cloudflare.com/turnstile/v0/siteverify",
+              .script = "https://challenges.cloudflare.com/turnstile/v0/api.js",
+              .origins = "https://challenges.cloudflare.com"};
+    case Provider::hcaptcha:
+      return {.verify = "https://api.hcaptcha.com/siteverify",
+              .script = "https://js.hcaptcha.com/1/api.js",
+              .origins = "https://hcaptcha.com https://*.hcaptcha.com"};
+    case Provider::recaptcha:  // under the name that also works in China
+      return {.verify = "https://www.recaptcha.net/recaptcha/api/siteverify",
+              .script = "https://www.recaptcha.net/recaptcha/api.js",
+              .origins =
+                  "https://www.recaptcha.net/recaptcha/ https://www.gstatic.com/recaptcha/ "
+                  "https://www.gstatic.cn/recaptcha/"};
+    case Provider::altcha: break;
+  }
+  return {};
+}
+
+// Whether the token is good, or why the provider could not say.
+std::expected<bool, std::string> read_verdict(const Exchange& reply) {
+  if (!reply) return std::unexpected(reply.error().why);
+  const auto verdict = parse_json(reply->body);
+  if (reply->status >= 500 || reply->status == 429 || !verdict || verdict->find("success") == nullptr)
+    return std::unexpected(fmt::format("it answered {} without a verdict", reply->status));
+  for (const Json& code : verdict->list_of("error-codes")) {
+    // Our fault or theirs, and not the buyer's.
+    if (code.text.contains("secret") || code.text == "internal-error")
+      return std::unexpected(ascii_excerpt(code.text));
+  }
+  return verdict->text_of("success") == "true";
+}
+
+}  // namespace
+
+std::string CaptchaSettings::script() const {
+  return script_url.empty() ? std::string(addresses_of(provider).script) : script_url;
+}
+
+std::string CaptchaSettings::origins() const {
+  if (!has_provider()) return {};
+  return std::string(addresses_of(provider).origins) +
+         (script_url.empty() ? "" : " " + origin_of(script_url));
+}
+
+CaptchaProvider::CaptchaProvider(CaptchaSettings settings) : settings_(std::move(settings)) {
+  if (settings_.verify_url.empty()) settings_.verify_url = addresses_of(settings_.provider).verify;
+  while (settings_.has_provider() && threads_.size() < kThreads) {
+    threads_.emplace_back([this](const std::stop_token& stop) { run(stop); });
+    pthread_setname_np(threads_.back().native_handle(), "captcha");
+  }
+}
+
+bool CaptchaProvider::verify(std::string_view response, std::string_view client_address, Done done) {
+  std::string form = fmt::format("secret={}&response={}&remoteip={}", percent_encode(settings_.secret),
+                                 percent_encode(response), percent_encode(client_address));
+  // Else hCaptcha takes a token that was solved for any of the account's sites.
+  if (settings_.provider == Provider::hcaptcha) form += "&sitekey=" + percent_encode(settings_.site_key);
+  const std::lock_guard lock(mutex_);
+  if (questions_.size() >= kMaxQuestions) return false;
+  questions_.push_back({.form = std::move(form), .done = std::move(done), .asked_at = Steady::now()});
+  wakeup_.notify_one();
+  return true;
+}
+
+void CaptchaProvider::run(const std::stop_token& stop) {
+  HttpClient client;
+  std::unique_lock lock(mutex_);
+  while (wakeup_.wait(lock, stop, [&] { return !questions_.empty(); }) && !stop.stop_requested()) {
+    Question question = std::move(questions_.front());
+    questions_.pop_front();
+    lock.unlock();
+    // The time in the queue counts, so a hanging provider cannot make it grow old.
+    const Millis left = std::chrono::floor<Millis>(question.asked_at + kProviderTimeout - Steady::now());
+    const auto verdict = read_verdict(left <= 0ms ? std::unexpected(NoReply{.why = "it is too slow"})
+                                                  : client.send({.method = "POST",
+                                                                 .url = settings_.verify_url,
+                                                                 .body = std::move(question.form),
+                                                                 .timeout = left,
+                                                                 .max_reply_bytes = 65536}));
+    if (!verdict) question.done(CaptchaResult::provider_down);
+    if (verdict) question.done(*verdict ? CaptchaResult::passed : CaptchaResult::failed);
+    lock.lock();
+    if (std::exchange(is_down_, !verdict) == is_down_) continue;
+    verdict ? log::info("the CAPTCHA provider works again")
+            : log::warn("the CAPTCHA provider fails, so buyers get ALTCHA: {}", verdict.error());
+  }
+}
+
+}  // namespace doorbuster

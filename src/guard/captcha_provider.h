@@ -1,0 +1,69 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <mutex>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "base/names.h"
+#include "base/time.h"
+
+namespace doorbuster {
+
+enum class Provider : uint8_t { altcha, turnstile, hcaptcha, recaptcha };
+constexpr auto names_of(Provider /*tag*/) {
+  return std::to_array<std::string_view>({"altcha", "turnstile", "hcaptcha", "recaptcha"});
+}
+
+struct CaptchaSettings {
+  Provider provider{};
+  std::string site_key;
+  std::string secret;
+  std::string verify_url;  // empty for the provider's own
+  std::string script_url;  // likewise
+  int64_t work = 0;
+
+  bool has_provider() const { return provider != Provider::altcha; }
+  std::string script() const;
+  // What the provider's widget loads, as sources of a content security policy.
+  std::string origins() const;
+};
+
+enum class CaptchaResult : uint8_t { passed, failed, provider_down };
+constexpr auto names_of(CaptchaResult /*tag*/) {
+  return std::to_array<std::string_view>({"passed", "failed", "provider_down"});
+}
+
+// Asks a provider's siteverify about its widget's tokens, on threads of its own.
+class CaptchaProvider {
+ public:
+  static constexpr size_t kThreads = 16;
+  using Done = std::function<void(CaptchaResult)>;
+
+  explicit CaptchaProvider(CaptchaSettings settings);
+
+  const CaptchaSettings& settings() const { return settings_; }
+  // False if too many wait, and then `done` is not called.
+  bool verify(std::string_view response, std::string_view client_address, Done done);
+
+ private:
+  struct Question {
+    std::string form;
+    Done done;
+    Deadline asked_at;
+  };
+
+  void run(const std::stop_token& stop);
+
+  CaptchaSettings settings_;
+  std::mutex mutex_;
+  std::condition_variable_any wakeup_;
+  std::deque<Question> questions_;
+  bool is_down_ = false;
+  std::vector<std::jthread> threads_;
+};
+
+}  // namespace doorbuster

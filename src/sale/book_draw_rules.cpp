@@ -1,0 +1,114 @@
+// How a draw is entered, drawn and served. The sale stays `scheduled` until all are served.
+
+#include <fmt/core.h>
+
+#include "sale/book.h"
+
+namespace doorbuster {
+namespace {
+
+// No Idempotency-Key can be this, since they are ASCII.
+constexpr std::string_view kDrawKey = "§draw";
+
+}  // namespace
+
+std::optional<Error> Book::why_entries_are_closed() const {
+  if (!sale_.draw) return no_draw();
+  if (sale_.phase == Phase::ended) return sale_.closed();
+  if (sale_.is_drawn()) return Error{.code = Code::wrong_state, .detail = "the draw has been made"};
+  return std::nullopt;
+}
+
+Decision Book::judge(const Enter& enter, Moment moment) const {
+  const Wish& wish = enter.wish;
+  const Draw::Entrant* known = draw_.find(wish.buyer);
+  if (known != nullptr && known->is_in && known->wish == wish) return judge(FindEntry{wish.buyer}, moment);
+  if (auto why = why_entries_are_closed()) return Decision::refuse(std::move(*why));
+  if (moment.now < sale_.terms->entries_from.value_or(moment.now))
+    return Decision::refuse(Code::not_started, "the draw takes no entries yet");
+  if (auto fault = sale_.wish_fault(wish.item, wish.quantity)) return Decision::refuse(std::move(*fault));
+  if (auto why = sale_.over_limit(wish.quantity, {})) return Decision::refuse(std::move(*why));
+  if (known != nullptr && known->changes >= kMaxChangesOfMind)
+    return Decision::refuse(Code::limit_reached,
+                            fmt::format("an entry can be changed {} times", kMaxChangesOfMind));
+  if (known == nullptr && draw_.tickets_given() >= Draw::kMaxEntrants)
+    return Decision::refuse(Code::list_full, "the draw is full");
+
+  Entry entry = next_entry(EntryType::draw_entered, moment.now);
+  const int64_t ticket = known == nullptr ? draw_.tickets_given() + 1 : known->ticket;
+  entry.note = {.wish = wish, .ticket = ticket};
+  const Prospect prospect{
+      .status = Prospect::Status::entered, .item = wish.item, .quantity = wish.quantity, .ticket = ticket};
+  return {.outcome = {.prospect = prospect}, .entry = std::move(entry)};
+}
+
+Decision Book::judge(const Withdraw& withdraw, Moment moment) const {
+  if (auto why = why_entries_are_closed()) return Decision::refuse(std::move(*why));
+  const Draw::Entrant* known = draw_.find(withdraw.buyer);
+  if (known == nullptr || !known->is_in) return {};
+  Entry entry = next_entry(EntryType::draw_withdrawn, moment.now);
+  entry.note = {.wish = known->wish, .ticket = known->ticket};
+  return {.entry = std::move(entry)};
+}
+
+Decision Book::judge(const FindEntry& find, Moment /*moment*/) const {
+  using enum Prospect::Status;
+  if (!sale_.draw) return Decision::refuse(no_draw());
+  const Draw::Entrant* known = draw_.find(find.buyer);
+  if (known == nullptr || !known->is_in) return {};
+  Prospect prospect{.status = sale_.phase == Phase::ended ? cancelled : entered,
+                    .item = known->wish.item,
+                    .quantity = known->wish.quantity,
+                    .ticket = known->ticket};
+  const Draw::Entrant* next = draw_.next();
+  if (known->rank == 0 || (next != nullptr && next->rank <= known->rank))
+    return {.outcome = {.prospect = prospect}};
+  prospect.status = known->won ? won : lost;
+  prospect.rank = known->rank;
+  return {.outcome = {.order = orders_.find(known->order), .prospect = prospect}};
+}
+
+Entry Book::opening_entry(Instant now) const {
+  return next_entry(sale_.draw && !sale_.is_drawn() ? EntryType::draw_drawn : EntryType::sale_opened, now);
+}
+
+Entry Book::serve_draw(Moment moment) const {
+  const Draw::Entrant* next = draw_.next();
+  if (next == nullptr) return opening_entry(moment.now);
+  Entry entry = next->won ? reserve(next->wish, std::string(kDrawKey), sale_.terms->hold, moment)
+                          : next_entry(EntryType::draw_lost, moment.now);
+  entry.source = Source::draw;
+  entry.note = {.wish = next->wish,
+                .ticket = next->ticket,
+                .rank = next->rank,
+                .waits = !next->won && sale_.waiting < sale_.terms->waiting_list};
+  return entry;
+}
+
+std::string_view Book::fold_entrant(const Entry& entry) {
+  if (why_entries_are_closed() || !entry.note) return "does not fit the draw";
+  DrawFacts& facts = present(sale_.draw);
+  const Wish& wish = entry.note->wish;
+  if (wish.item >= sale_.stock.size()) return "names an unknown item";
+  facts.entrants += entry.type == EntryType::draw_entered ? draw_.enter(wish) : draw_.withdraw(wish.buyer);
+  const Draw::Entrant* entrant = draw_.find(wish.buyer);
+  return entrant != nullptr && entrant->ticket == entry.note->ticket ? "" : "has another's ticket";
+}
+
+std::string_view Book::fold_shuffle() {
+  if (why_entries_are_closed()) return "does not fit the draw";
+  draw_.shuffle(sale_, present(sale_.draw));
+  return {};
+}
+
+std::string_view Book::fold_served(const Entry& entry) {
+  const Draw::Entrant* next = draw_.next();
+  if (next == nullptr || !entry.note || entry.note->wish != next->wish ||
+      entry.order.has_value() != next->won)
+    return "departs from the drawn order";
+  draw_.serve_next(next->won ? entry.seq : 0);
+  ++present(sale_.draw).served;
+  return entry.note->waits ? add_waiter(entry.note->wish) : "";
+}
+
+}  // namespace doorbuster

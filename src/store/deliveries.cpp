@@ -1,0 +1,104 @@
+#include "store/deliveries.h"
+
+#include <fmt/core.h>
+
+#include "store/sql.h"
+
+namespace doorbuster {
+namespace {
+
+void replace_delivery(Sql& sql, std::string_view feed, const Delivery& delivery) {
+  sql.later("DELETE FROM doorbuster_deliveries WHERE feed = ? AND sale_number = ?", {feed, delivery.sale});
+  sql.later(
+      "INSERT INTO doorbuster_deliveries (feed, sale_number, delivered, failures, failing_since_ms, "
+      "retry_at_ms, "
+      "last_error) VALUES (?, ?, ?, ?, ?, ?, ?)",
+      {feed, delivery.sale, delivery.delivered, delivery.failures, to_unix_ms(delivery.failing_since),
+       to_unix_ms(delivery.retry_at), delivery.last_error});
+}
+
+}  // namespace
+
+void register_feed(Store& store, std::string_view feed) {
+  Sql& sql = store.sql();
+  sql.later(sql.dialect().begin);
+  sql.later("UPDATE doorbuster_meta SET revision = revision");  // no sale settles meanwhile
+  if (sql.integer("SELECT moves FROM doorbuster_feeds WHERE name = ?", {feed})) return sql.rollback();
+  sql.later("INSERT INTO doorbuster_feeds (name, owner, lease_until_ms, moves) VALUES (?, '', 0, 0)", {feed});
+  sql.later(
+      "INSERT INTO doorbuster_deliveries (feed, sale_number, delivered, failures, failing_since_ms, "
+      "retry_at_ms, "
+      "last_error) SELECT ?, number, seq, 0, 0, 0, '' FROM doorbuster_sales WHERE stage > 0",
+      {feed});
+  sql.commit();
+}
+
+FeedState read_feed(Store& store, std::string_view feed) {
+  Sql& sql = store.sql();
+  FeedState state;
+  // First, so that a move between the two statements spoils the next save rather than being undone by it.
+  sql.later(fmt::format("SELECT owner, moves, lease_until_ms - {} FROM doorbuster_feeds WHERE name = ?",
+                        sql.dialect().now_ms),
+            {feed}, {.visit = [&](const Row& row) {
+              if (row.integer(2) > 0) state.owner = row.text(0);
+              state.moves = row.integer(1);
+            }});
+  sql.query(
+      "SELECT s.number, s.seq, COALESCE(d.delivered, 0), COALESCE(d.failures, 0), "
+      "COALESCE(d.failing_since_ms, 0), "
+      "COALESCE(d.retry_at_ms, 0), COALESCE(d.last_error, '') FROM doorbuster_sales s "
+      "LEFT JOIN doorbuster_deliveries d ON d.feed = ? AND d.sale_number = s.number "
+      "WHERE s.stage < 2 AND s.seq > COALESCE(d.delivered, 0) ORDER BY s.number",
+      {feed}, [&](const Row& row) {
+        state.backlog.push_back({.sale = row.integer(0),
+                                 .last = row.integer(1),
+                                 .delivered = row.integer(2),
+                                 .failures = row.integer(3),
+                                 .failing_since = from_unix_ms(row.integer(4)),
+                                 .retry_at = from_unix_ms(row.integer(5)),
+                                 .last_error = std::string(row.text(6))});
+      });
+  return state;
+}
+
+bool lease_feed(Store& store, std::string_view feed, std::string_view owner, Millis lease) {
+  Sql& sql = store.sql();
+  sql.later(fmt::format("UPDATE doorbuster_feeds SET owner = ?, lease_until_ms = {0} + ? "
+                        "WHERE name = ? AND (owner = ? OR lease_until_ms <= {0})",
+                        sql.dialect().now_ms),
+            {owner, lease.count(), feed, owner});
+  return sql.integer("SELECT moves FROM doorbuster_feeds WHERE name = ? AND owner = ?", {feed, owner})
+      .has_value();
+}
+
+void release_feed(Store& store, std::string_view feed, std::string_view owner) {
+  store.sql().execute(
+      "UPDATE doorbuster_feeds SET lease_until_ms = 0 WHERE name = ? AND (owner = ? OR ? = '')",
+      {feed, owner, owner});
+}
+
+void save_deliveries(Store& store, std::string_view feed, std::string_view owner, int64_t moves,
+                     std::span<const Delivery> deliveries) {
+  Sql& sql = store.sql();
+  sql.later(sql.dialect().begin);
+  const std::string lock = fmt::format("SELECT moves FROM doorbuster_feeds WHERE name = ? AND owner = ?{}",
+                                       sql.dialect().for_update);
+  if (sql.integer(lock, {feed, owner}) != moves) return sql.rollback();
+  for (const Delivery& delivery : deliveries) replace_delivery(sql, feed, delivery);
+  sql.commit();
+}
+
+Seq move_delivery(Store& store, std::string_view feed, SaleNumber sale, const std::function<Seq(Seq)>& move) {
+  Sql& sql = store.sql();
+  sql.later(sql.dialect().begin);
+  sql.later("UPDATE doorbuster_feeds SET moves = moves + 1 WHERE name = ?", {feed});
+  const Seq delivered =
+      move(sql.integer("SELECT delivered FROM doorbuster_deliveries WHERE feed = ? AND sale_number = ?",
+                       {feed, sale})
+               .value_or(0));
+  replace_delivery(sql, feed, {.sale = sale, .delivered = delivered});
+  sql.commit();
+  return delivered;
+}
+
+}  // namespace doorbuster

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "store/store.h"
+
+namespace doorbuster {
+
+// The feeds' tables: who serves each feed, and how far it has come in each sale. These throw StoreError.
+
+struct Delivery {
+  SaleNumber sale = 0;
+  Seq last = 0;          // of the sale's ledger
+  Seq delivered = 0;     // or skipped
+  int64_t failures = 0;  // in a row; the next three go with them
+  Instant failing_since{};
+  Instant retry_at{};
+  std::string last_error{};
+};
+
+struct FeedState {
+  std::string owner;              // empty if the lease has run out
+  int64_t moves = 0;              // counts the operator's changes, which a save must not undo
+  std::vector<Delivery> backlog;  // the sales that lag, oldest first
+};
+
+// A feed that is new leaves out the sales that have already settled.
+void register_feed(Store& store, std::string_view feed);
+FeedState read_feed(Store& store, std::string_view feed);
+
+// Takes or renews the lease. False if another node has it.
+bool lease_feed(Store& store, std::string_view feed, std::string_view owner, Millis lease);
+// From whoever has it, if `owner` is empty.
+void release_feed(Store& store, std::string_view feed, std::string_view owner);
+// Does nothing if the feed has since got another owner or been moved.
+void save_deliveries(Store& store, std::string_view feed, std::string_view owner, int64_t moves,
+                     std::span<const Delivery> deliveries);
+// For the operator: sets `delivered` to what `move` makes of it, clears the failures, and returns it.
+Seq move_delivery(Store& store, std::string_view feed, SaleNumber sale, const std::function<Seq(Seq)>& move);
+
+}  // namespace doorbuster

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace doorbuster {
+
+// The files of one folder of web/, as compiled into the binary.
+class Bundle {
+ public:
+  // Under this version a file keeps its address from release to release.
+  static constexpr std::string_view kStableVersion = "v1";
+
+  struct File {
+    std::string_view content;
+    std::string gzipped;
+    std::string_view content_type;
+  };
+  struct Source {
+    std::string_view name;
+    std::string_view content;
+  };
+  using Values = std::map<std::string_view, std::string>;
+
+  static const Bundle& page();
+  static const Bundle& console();
+
+  // Of all the files, so that whatever lies under it can be cached for ever.
+  const std::string& version() const { return version_; }
+  // All but index.html.
+  const std::map<std::string_view, File>& assets() const { return assets_; }
+  // index.html with each {{name}} replaced by its value, escaped; {{assets}} is provided.
+  std::string index(Values values) const;
+
+ private:
+  explicit Bundle(std::span<const Source> sources);
+
+  std::string_view index_;
+  std::map<std::string_view, File> assets_;
+  std::string version_;
+};
+
+inline constexpr std::string_view kCacheForEver = "public, max-age=31536000, immutable";
+inline constexpr std::string_view kCacheForAMinute = "public, max-age=60";
+inline constexpr std::string_view kCacheForASecond = "public, max-age=1";
+
+}  // namespace doorbuster
