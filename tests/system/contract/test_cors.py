@@ -12,7 +12,7 @@ def names(header):
 def preflight(service, target, origin):
     return service.public("OPTIONS", target, headers={
         "Origin": origin, "Access-Control-Request-Method": "POST",
-        "Access-Control-Request-Headers": "authorization,content-type,idempotency-key"})
+        "Access-Control-Request-Headers": "authorization,content-type,idempotency-key,doorbuster-pass"})
 
 
 def allowed_origin(reply):
@@ -32,7 +32,7 @@ def test_a_preflight_allows_what_a_purchase_needs(start_service):
         assert allowed_origin(reply) == origin
         assert "post" in names(reply.headers["Access-Control-Allow-Methods"])
         assert names(reply.headers["Access-Control-Allow-Headers"]) >= {
-            "authorization", "content-type", "idempotency-key"}
+            "authorization", "content-type", "idempotency-key", "doorbuster-pass"}
 
 
 def test_a_page_can_read_every_reply_and_its_headers(start_service):
@@ -47,6 +47,7 @@ def test_a_page_can_read_every_reply_and_its_headers(start_service):
         return next((reply for reply in replies if reply.status == 429), None)
 
     for reply in (shown,
+                  service.public("GET", "/assets/v1/doorbuster.js", headers=page).expect(200),
                   service.public("GET", sale.url, headers=page | {"If-None-Match": shown.headers["ETag"]}),
                   ann.call("POST", ann.path(), key="k", headers=page).expect(201),
                   bo.call("POST", bo.path(), key="k", headers=page).expect(409),

@@ -7,7 +7,7 @@ from email.message import Message
 
 import pytest
 
-from support import OPENAPI_FILE, OPERATIONS, Reply, check_reply, seconds_of, token_for
+from support import OPENAPI_FILE, OPERATIONS, Page, Reply, check_reply, seconds_of, token_for
 
 
 def ports_of(service):
@@ -16,7 +16,7 @@ def ports_of(service):
 
 def asset_named_by_the_page(port, service):
     page = port.call("GET", f"/s/{service.sale().id}" if port.name == "buyer" else "/").expect(200)
-    return re.search(r'/assets/[^"]+', page.body)[0]
+    return Page(page.body).assets[0]
 
 
 def test_both_ports_serve_the_repositorys_file(service):
@@ -45,7 +45,8 @@ def test_the_time_is_utc_and_never_cached(service):
 
 @pytest.mark.parametrize("operation", OPERATIONS, ids=lambda each: f"{each.method} {each.path}")
 def test_a_route_is_on_its_own_port_and_asks_for_its_own_token(service, operation):
-    target = re.sub(r"\{\w+\}", "0" * 26, operation.path.replace("{sale}", service.sale().id))
+    sale = service.sale(mode="draw", guests=True)
+    target = re.sub(r"\{\w+\}", "0" * 26, operation.path.replace("{sale}", sale.id))
     node = service.next_node()
     tokens = {"buyer": token_for("ann"), "admin": service.admin_token}
     for port, other in (node.buyer_port, "admin"), (node.admin_port, "buyer"):
@@ -57,7 +58,7 @@ def test_a_route_is_on_its_own_port_and_asks_for_its_own_token(service, operatio
         elif operation.path.startswith("/assets/"):
             assert port.call("GET", asset_named_by_the_page(port, service)).status == 200
         else:
-            port.call(operation.method, target).expect(200 if operation.method == "GET" else 403)
+            port.call(operation.method, target).expect(200 if operation.method == "GET" else 422)
 
 
 def test_an_unknown_route_is_a_problem(service):

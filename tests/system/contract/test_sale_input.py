@@ -28,6 +28,16 @@ BAD_FIELDS = {
     "ends_at": ["2001-01-01T00:00:00Z", "tomorrow"],
     "visible_from": ["soon"],
     "image_url": ["javascript:alert(1)", "/boots.png", "https://shop.example/" + "a" * 2048],
+    "logo_url": ["data:image/svg+xml,<svg/>", "//shop.example/logo.svg"],
+    "brand_color": ["red", "c00", "#c0", "#cc00", "#cc0000ff", "#ggg", "#c00;}", "#c00\n", 0],
+    "guests": ["true"],
+    "captcha": ["on", "Always", "", True],
+    "captcha_above_rate": [0, 10**9 + 1, "9"],
+    "rehearsal": [1],
+    "mode": ["lottery", 1],
+    "entries_from": ["soon", "2020-01-05T10:00:00Z"],
+    "waiting_list": [-1, 10**6 + 1, True],
+    "offer_seconds": [0, 2592001],
     "login_url": ["ftp://shop.example/"],
     "checkout_url": ["https://", "https://shop.example/\r\nX: y"],
     "members_only": ["true", 1],
@@ -83,6 +93,13 @@ def test_times_that_do_not_fit_together(service):
     expect_refusal(service, sale_document(starts_at=from_now(-600), ends_at=from_now(-300)), "ends_at")
     short = sale_document(starts_at=from_now(600), ends_at=from_now(660), start_jitter_seconds=61)
     expect_refusal(service, short, "start_jitter_seconds")
+    late = sale_document(mode="draw", starts_at=from_now(600), entries_from=from_now(601))
+    expect_refusal(service, late, "entries_from")
+
+
+def test_a_sale_for_members_takes_no_guests(service):
+    expect_refusal(service, sale_document(members_only=True, guests=True), "guests")
+    service.sale(members_only=True).patch(guests=True).expect_invalid("guests")
 
 
 def test_a_sale_at_every_limit_is_taken(service):

@@ -8,7 +8,8 @@ from support import eventually, from_now, item, sale_document, seconds_of, toget
 
 DEFAULTS = {"members_only": False, "limit_per_buyer": 1, "lapses_per_buyer": 3, "buyer_can_cancel": True,
             "hold_seconds": 1800, "grace_seconds": 30, "start_jitter_seconds": 0,
-            "settle_after_seconds": 3600}
+            "settle_after_seconds": 3600, "guests": False, "captcha": "off", "captcha_above_rate": 1000,
+            "mode": "first_come", "waiting_list": 0, "offer_seconds": 300}
 
 
 def test_a_new_sale_has_its_defaults_and_its_counts(service):
@@ -25,7 +26,8 @@ def test_every_field_comes_back_as_it_was_sent(service):
               "checkout_url": "https://shop.example/pay/{order_id}", "members_only": True,
               "visible_from": "2020-01-01T00:00:00.000Z", "limit_per_buyer": 4, "lapses_per_buyer": 5,
               "buyer_can_cancel": False, "hold_seconds": 6, "grace_seconds": 7, "start_jitter_seconds": 8,
-              "settle_after_seconds": 9, "metadata": {"tags": ["a", None, True]}}
+              "settle_after_seconds": 9, "metadata": {"tags": ["a", None, True]}, "captcha": "under_load",
+              "captcha_above_rate": 10, "logo_url": "https://shop.example/logo.svg", "brand_color": "#C0392b"}
     shown = service.sale(items=[item(list_price=900, metadata="shelf 4")], **fields).show()
     assert {field: shown[field] for field in fields} == fields
     assert (shown["items"][0]["list_price"], shown["items"][0]["metadata"]) == (900, "shelf 4")
@@ -84,6 +86,19 @@ def test_buyers_see_neither_counts_nor_the_shops_own_fields(service):
         {"sku": "boots", "title": "Boots", "price": 250, "list_price": 900, "status": "available"}]
     assert shown["description"] == "Warm"
     assert b"private" not in shown.raw
+
+
+def test_buyers_see_the_shops_look_and_which_guards_to_expect_but_not_the_threshold(service):
+    fields = {"logo_url": "https://shop.example/logo.svg", "brand_color": "#c00", "guests": True,
+              "captcha": "under_load"}
+    shown = service.public("GET", service.sale(captcha_above_rate=77, **fields).url).expect(200)
+    assert fields.items() <= shown.body.items() and "captcha_above_rate" not in shown.body
+
+
+@pytest.mark.parametrize("currency, digits", [("CNY", 2), ("JPY", 0), ("KWD", 3), ("XXA", 2)])
+def test_a_sale_tells_the_digits_of_its_minor_unit(service, currency, digits):
+    sale = service.sale(currency=currency)
+    assert sale.show()["currency_digits"] == service.public("GET", sale.url)["currency_digits"] == digits
 
 
 def test_an_items_status_follows_its_stock(service):

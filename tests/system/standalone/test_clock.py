@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import clock_moved, eventually, from_now
+from support import Buyer, clock_moved, eventually, from_now, token_for
 
 pytestmark = pytest.mark.preload
 
@@ -24,6 +24,21 @@ def test_path_expiry_comes_after_a_replay_and_before_the_phase(start_node):
     sale.command("resume").expect(200)
     bo.ask_path().expect(200)
     bo.buy("k").expect(201)
+
+
+def test_a_challenge_lasts_ten_minutes_and_a_pass_until_after_the_start(start_node):
+    node = start_node()
+    ann = node.sale(captcha="always", starts_at=from_now(3600)).buyer()
+    solved = ann.solution()
+    ann.ask_pass(solved).expect(200)
+
+    node.restart(clock_moved(3700))
+    ann = Buyer(ann.sale, token_for("ann", exp=2**32), ann.captcha_pass)
+    ann.ask_pass(solved).expect(403, "captcha_required")
+    ann.ask_path(wait=30).expect(200)
+
+    node.restart(clock_moved(3600 + 16 * 60))
+    ann.ask_path().expect(403, "captcha_required")
 
 
 def test_what_fell_due_during_an_outage_happens_after_it(start_node):

@@ -12,7 +12,7 @@ from support import ADMIN_TOKEN, BUYER_SECRET, REPOSITORY, from_now, sale_docume
 
 COMMANDS = ["serve", "sale create", "sale list", "sale show", "sale start", "sale pause", "sale resume",
             "sale end", "stock add", "order list", "order show", "order pay", "order cancel", "order refund",
-            "token", "audit"]
+            "token", "audit", "deny add", "deny remove", "deny list", "verify-draw"]
 
 
 def run_json(node, *arguments, **options):
@@ -36,7 +36,7 @@ def test_every_command_is_listed_and_has_help(program, command):
 
 @pytest.mark.parametrize("arguments", [
     "frobnicate", "sale", "sale show", "sale show a b", "sale list --no-such-flag", "stock add a b many",
-    "order pay A", "token", "token ann --valid-seconds 0",
+    "order pay A", "token", "token ann --valid-seconds 0", "deny", "deny add", "deny remove",
 ])
 def test_bad_usage_exits_2(node, arguments):
     done = node.run(*arguments.split(), exits=2)

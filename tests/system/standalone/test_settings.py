@@ -50,11 +50,20 @@ def test_the_file_may_hold_the_secrets_and_come_from_notepad(start_node, program
     ("--address-rate", "fast"), ("--listen", "127.0.0.1"), ("--admin-listen", "127.0.0.1:70000"),
     ("--trusted-proxy", "10.0.0.0/33"), ("--trusted-proxy", "nginx"), ("--log-level", "loud"),
     ("--max-connections", "0"), ("--allow-origin", "shop.example"), ("--no-such-flag", "1"),
+    ("--capacity", "-1"), ("--guest-limit", "-1"), ("--captcha-work", "0"), ("--captcha-provider", "riddle"),
+    ("--captcha-verify-url", "siteverify"), ("--captcha-script-url", "javascript:1"),
+    ("--public-url", "shop.example"), ("--purge-hook", "true"), ("--captcha-secret", "x" * 40),
     ("--admin-token", "x" * 40), ("--buyer-secret", "x" * 40),
 ])
 def test_a_bad_flag_is_refused_by_name(serve, tmp_path, flag, value):
     assert flag in serve(flag, value)
     assert not (tmp_path / "data").exists()
+
+
+@pytest.mark.parametrize("missing", ["SITE_KEY", "SECRET"])
+def test_a_captcha_provider_needs_both_its_keys(serve, provider, missing):
+    complaint = serve(env=provider.env() | {f"DOORBUSTER_CAPTCHA_{missing}": None})
+    assert missing in complaint.upper().replace("-", "_")
 
 
 def test_a_bad_variable_is_refused_by_name(serve):
