@@ -13,7 +13,7 @@ from pathlib import Path
 from scratch_servers import ServerError, SqlError, scratch_root
 
 from .run import InvalidMeasurement, Run
-from .scenarios import book, databases, fixed_replies, fleet, gate, polls, wins
+from .scenarios import book, cdn, databases, draw, fixed_replies, fleet, gate, overload, polls, wins
 
 SCENARIOS: dict[str, Callable[[Run], None]] = {
     "refusals": fixed_replies.refusals,
@@ -25,6 +25,9 @@ SCENARIOS: dict[str, Callable[[Run], None]] = {
     "mysql": databases.mysql,
     "gate": gate.gate,
     "fleet": fleet.fleet,
+    "overload": overload.overload,
+    "cdn": cdn.cdn,
+    "draw": draw.draw,
 }
 FAILURES = (InvalidMeasurement, ServerError, SqlError, OSError, http.client.HTTPException,
             subprocess.SubprocessError)

@@ -1,9 +1,10 @@
-"""The program under test: one node, with one HTTP thread and otherwise its default settings."""
+"""The program under test: one node, with one HTTP thread and its default settings but for `flags`."""
 
 import http.client
 import json
 import secrets
 import sqlite3
+from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -38,13 +39,15 @@ def get_status(port: int, path: str) -> int | None:
 
 
 class Doorbuster(Server):
-    def __init__(self, binary: Path, database_url: str | None = None, redis_url: str | None = None) -> None:
+    def __init__(self, binary: Path, database_url: str | None = None, redis_url: str | None = None,
+                 flags: Sequence[str] = ()) -> None:
         super().__init__("doorbuster")
         self.port = free_port()
         self.admin_port = free_port()
         self._binary = binary
         self._store = ["--database", database_url] if database_url else ["--data", "data"]
         self._gate = ["--redis", redis_url] if redis_url else []
+        self._flags = flags
         # The caller's own settings must not change what is measured.
         self.environment = {name: value for name, value in self.environment.items()
                             if not name.startswith(("DOORBUSTER_", "PG", "MYSQL_"))}
@@ -52,7 +55,7 @@ class Doorbuster(Server):
 
     def command(self) -> list[str]:
         return [str(self._binary), "serve", "--threads", "1", "--listen", f"{HOST}:{self.port}",
-                "--admin-listen", f"{HOST}:{self.admin_port}", *self._store, *self._gate]
+                "--admin-listen", f"{HOST}:{self.admin_port}", *self._store, *self._gate, *self._flags]
 
     def is_ready(self) -> bool:
         return get_status(self.admin_port, "/readyz") == 200
