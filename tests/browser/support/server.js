@@ -23,3 +23,10 @@ export async function startServer(answer) {
     },
   };
 }
+
+/** A loopback port that was free just now, for a server that must know its address before it starts. */
+export async function freePort() {
+  const server = await startServer(() => {});
+  await server.stop();
+  return Number(new URL(server.url).port);
+}

@@ -1,0 +1,79 @@
+import assert from 'node:assert/strict';
+import { readFile } from 'node:fs/promises';
+import { extname, join } from 'node:path';
+import { after, it } from 'node:test';
+
+import { eventually, freePort, inSeconds, startServer } from '../support/index.js';
+import { assertCountdown, item, node, onlyOrder, suite, visit } from './visit.js';
+
+const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css' };
+const STATE = /\/state\.json$/;
+
+let cdn;
+
+const published = (path) => readFile(join(node.folder, 'public', path));
+
+/** A CDN that has kept every file for 40 seconds. */
+async function serveFile({ url }) {
+  const path = extname(url.pathname) ? url.pathname : `${url.pathname}/index.html`;
+  const fetched = new Date(Date.now() - 40_000).toUTCString();
+  const headers = { 'Content-Type': TYPES[extname(path)] ?? 'application/json', Date: fetched, Age: 40 };
+  return published(path).then((body) => ({ headers, body }), () => ({ status: 404 }));
+}
+
+async function nodeBehindCdn() {
+  cdn = await startServer(serveFile);
+  const listen = `127.0.0.1:${await freePort()}`;
+  const urls = ['--listen', listen, '--public-url', `http://${listen}`, '--allow-origin', cdn.url];
+  return { flags: [...urls, '--publish-dir', 'public', '--captcha-work', 2000] };
+}
+
+async function visitPublished(t, fields, options) {
+  const sale = await node.createSale(fields);
+  await eventually(() => published(`s/${sale.id}/state.json`));
+  const tab = await visit(t, sale, { origin: cdn.url, others: [node.url], ...options });
+  const askedOfOrigin = () => tab.requests.map((request) => new URL(request.url()))
+    .filter(({ origin }) => origin === node.url).map(({ pathname }) => pathname.split('/').at(-1));
+  return { sale, tab, askedOfOrigin };
+}
+
+suite('a published page', () => {
+  after(() => cdn.stop());
+
+  it('waits on the CDN alone, by its clock, and asks the origin only when pressed', async (t) => {
+    const prepare = ({ page }) => page.clock.setSystemTime(Date.now() + 300_000);
+    const { sale, tab, askedOfOrigin } = await visitPublished(t, { starts_at: inSeconds(600) }, { prepare });
+    await assertCountdown(tab, sale);
+    await tab.looksRight();
+
+    await node.admin('PATCH', `/sales/${sale.id}`, { title: 'Sooner boots', starts_at: inSeconds(5) });
+    await tab.shows('Sooner boots');
+    await tab.says('The sale is open');
+    assert.ok(tab.sent(STATE).length > 1);
+    assert.deepEqual(askedOfOrigin(), []);
+    await tab.win();
+    await onlyOrder(sale);
+  });
+
+  it('costs the origin two requests for a guest, who then buys', async (t) => {
+    const fields = { starts_at: inSeconds(600), guests: true, captcha: 'always' };
+    const { sale, tab, askedOfOrigin } = await visitPublished(t, fields, { token: null });
+    await tab.page.getByText('Guest').waitFor();
+    await tab.page.reload();
+    await tab.page.getByText('Guest').waitFor();
+    assert.deepEqual(askedOfOrigin(), ['captcha', 'guest']);
+    await node.admin('POST', `/sales/${sale.id}/start`);
+    await tab.win();
+  });
+
+  it('follows the stock and the end', async (t) => {
+    const items = [item('constructor', { stock: 1 })];
+    const { sale, tab, askedOfOrigin } = await visitPublished(t, { items });
+    await tab.says('The sale is open');
+    await node.buy(sale.id, 'bob');
+    await tab.greyedOut('All held');
+    await node.admin('POST', `/sales/${sale.id}/end`);
+    await tab.greyedOut('Sale ended');
+    assert.deepEqual(askedOfOrigin(), ['orders']);
+  });
+}, nodeBehindCdn);

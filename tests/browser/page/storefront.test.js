@@ -1,0 +1,100 @@
+// The module, as docs/page.md tells a shop to use it.
+import assert from 'node:assert/strict';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { after, it } from 'node:test';
+
+import { Session } from '../../../web/page/doorbuster.js';
+import { backoff } from '../../../web/page/clock.js';
+import { ROOT, eventually, newPage, signToken, startNode, startServer } from '../support/index.js';
+import { CHECKOUT, Tab, node, onlyOrder, suite } from './visit.js';
+
+let shop;
+
+async function serveStorefront({ url }) {
+  if (url.pathname === '/doorbuster-token') return { body: signToken('alice') };
+  const manual = await readFile(join(ROOT, 'docs/page.md'), 'utf8');
+  const example = manual.match(/```html\n(.*?)```/s)[1].replace('https://sale.example.com', node.url);
+  const policy = url.searchParams.get('policy') ?? '';
+  return {
+    headers: { 'Content-Type': 'text/html', 'Content-Security-Policy': policy },
+    body: example.replace('winter-boots', url.searchParams.get('sale')),
+  };
+}
+
+async function nodeForShop() {
+  shop = await startServer(serveStorefront);
+  return { flags: ['--allow-origin', shop.url, '--captcha-work', 2000] };
+}
+
+/** A session outside any browser, once it has loaded. */
+async function openSession(t, options) {
+  const session = new Session({ api: node.url, getToken: () => signToken('alice'), ...options });
+  t.after(() => session.stop());
+  await eventually(() => session.state.buyer);
+  return session;
+}
+
+suite('the module', () => {
+  after(() => shop.stop());
+
+  for (const [policy, workers] of [['', 1], ["worker-src 'none'", 0]]) {
+    it(`runs the manual's example on another origin, with ${workers} workers allowed`, async (t) => {
+      const sale = await node.createSale({ ...CHECKOUT, captcha: 'always' });
+      const tab = new Tab(await newPage(t, { tolerate: workers ? undefined : /worker-src/ }));
+      let started = 0;
+      tab.page.on('worker', () => started++);
+      await tab.page.goto(`${shop.url}/?${new URLSearchParams({ sale: sale.id, policy })}`);
+      await tab.buy.click();
+      assert.equal(await tab.pay.getAttribute('href'), (await onlyOrder(sale)).checkout_url);
+      assert.equal(started, workers);
+    });
+  }
+
+  it('needs no DOM, and asks the shop again for a token that is refused', async (t) => {
+    const sale = await node.createSale({ limit_per_buyer: 3 });
+    const tokens = [`${signToken('alice')}x`, signToken('alice')];
+    const session = await openSession(t, { sale: sale.id, getToken: () => tokens.shift() });
+    const [order, second] = await Promise.all([session.buy({ quantity: 2 }), session.buy()]);
+    assert.deepEqual([order.id, second, session.allowance], [(await onlyOrder(sale)).id, undefined, 1]);
+    await session.cancel(order.id);
+    assert.deepEqual([session.state.orders[0].status, session.status()], ['cancelled', 'available']);
+  });
+
+  it('gives up on a shop whose every token is refused', async (t) => {
+    const sale = await node.createSale();
+    let asked = 0;
+    const getToken = () => `${signToken('alice', { serial: asked++ })}x`;
+    const session = new Session({ api: node.url, sale: sale.id, getToken });
+    t.after(() => session.stop());
+    await eventually(() => session.status() === 'sign_in');
+    assert.equal(await session.buy(), undefined);
+    assert.ok(asked < 8, `asked ${asked} times`);
+  });
+
+  it('buys through the crash of a node, and stops when told', async (t) => {
+    const own = await startNode();
+    t.after(() => own.stop());
+    const sale = await own.createSale({ limit_per_buyer: 5 });
+    const session = await openSession(t, { api: own.url, sale: sale.id });
+    await own.kill();
+    const buying = session.buy();
+    await eventually(() => session.state.delay?.code === 'offline');
+    await own.start();
+    assert.equal((await buying).status, 'reserved');
+    assert.equal((await own.orders(sale.id)).length, 1);
+
+    await own.kill();
+    const doomed = session.buy();
+    session.stop();
+    assert.equal(await doomed, undefined);
+  });
+
+  it('backs off with jitter, up to 8 seconds', () => {
+    for (const [failures, most] of [[0, 250], [3, 2000], [5000, 8000]]) {
+      const pauses = Array.from({ length: 100 }, () => backoff(failures));
+      assert.ok(pauses.every((pause) => pause >= most / 2 && pause <= most));
+      assert.ok(new Set(pauses).size > 50);
+    }
+  });
+}, nodeForShop);

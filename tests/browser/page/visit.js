@@ -1,0 +1,134 @@
+// What the page's tests share: a node for each file, and a buyer's tab.
+import assert from 'node:assert/strict';
+import { after, before, describe } from 'node:test';
+
+import {
+  DESKTOP, PHONE, assertAccessible, closeBrowser, newPage, signToken, startNode,
+} from '../support/index.js';
+
+/** The node of the running suite. */
+export let node;
+
+/** The tests of a suite mostly wait for polls, so a few run at once, each with a sale of its own. */
+export function suite(name, tests, nodeOptions = () => ({})) {
+  describe(name, { concurrency: 3 }, () => {
+    before(async () => (node = await startNode(await nodeOptions())));
+    after(() => Promise.all([closeBrowser(), node.stop()]));
+    tests();
+  });
+}
+
+export const CHECKOUT = { checkout_url: 'https://shop.example/pay?order={order_id}' };
+export const item = (sku, fields) => ({ sku, title: `Size ${sku}`, price: 9900, stock: 5, ...fields });
+
+export const PURCHASE = /\/buy\//;
+export const PATH = /\/path\?/;
+
+/** A refusal, for a route to answer with. */
+export const problem = (status, code, headers) =>
+  ({ status, headers, contentType: 'application/problem+json', json: { status, code } });
+
+/** One tab on a sale's page. */
+export class Tab {
+  constructor(page) {
+    this.page = page;
+    this.buy = page.getByRole('button', { name: /^Buy/ });
+    this.pay = page.getByRole('link', { name: /^Pay/ });
+    this.requests = [];
+    page.on('request', (request) => this.requests.push(request));
+  }
+
+  sent(pattern) {
+    return this.requests.filter((request) => pattern.test(request.url()));
+  }
+
+  /** The distinct keys of the purchases sent. */
+  keys() {
+    return [...new Set(this.sent(PURCHASE).map((request) => request.headers()['idempotency-key']))];
+  }
+
+  /** Waits until the line that a screen reader announces says this. */
+  says(words) {
+    return this.page.getByRole('status').filter({ hasText: words }).waitFor();
+  }
+
+  shows(heading) {
+    return this.page.getByRole('heading', { name: heading }).waitFor();
+  }
+
+  async greyedOut(name) {
+    await this.page.getByRole('button', { name, disabled: true }).waitFor();
+  }
+
+  async win() {
+    await this.buy.click();
+    await this.shows('You got it!');
+  }
+
+  async cancel() {
+    await this.page.getByRole('button', { name: 'Cancel order' }).click();
+    await this.page.getByRole('button', { name: 'Yes, cancel' }).click();
+  }
+
+  /** Keeps requests that match from the server, until the function that it returns is called. */
+  async holdBack(pattern) {
+    let release;
+    const released = new Promise((resolve) => (release = resolve));
+    await this.page.route(pattern, (route) => released.then(() => route.continue()));
+    return release;
+  }
+
+  /** The next request that matches is handled by `handle`. */
+  once(pattern, handle) {
+    return this.page.route(pattern, handle, { times: 1 });
+  }
+
+  /** At the size of a phone and of a desktop, the page fits and axe finds nothing. */
+  async looksRight() {
+    const own = this.page.viewportSize();
+    for (const size of [own.width === PHONE.width ? DESKTOP : PHONE, own]) {
+      await this.page.setViewportSize(size);
+      await assertAccessible(this.page);
+      assert.equal(await this.page.evaluate(() => document.documentElement.scrollWidth), size.width);
+    }
+  }
+
+  /** Another tab of the same browser, at the same address. */
+  async duplicate() {
+    const tab = new Tab(await this.page.context().newPage());
+    await tab.page.goto(this.page.url());
+    return tab;
+  }
+}
+
+/**
+ * Opens a sale's page on a phone, signed in as alice unless `token` says otherwise. `prepare(tab)` runs
+ * first. The test fails if the page asks anything of an origin other than its own and those in `others`.
+ */
+export async function visit(t, sale, options = {}) {
+  const { token = signToken('alice'), origin = node.url, others = [], prepare, ...browser } = options;
+  const tab = new Tab(await newPage(t, { viewport: PHONE, ...browser }));
+  t.after(() => {
+    const origins = tab.requests.map((request) => new URL(request.url()).origin);
+    assert.deepEqual(origins.filter((asked) => ![origin, ...others].includes(asked)), []);
+  });
+  await prepare?.(tab);
+  await tab.page.goto(`${origin}/s/${sale.id}${token ? `#token=${token}` : ''}`);
+  return tab;
+}
+
+/** The sale's one order; fails if it has none, or more. */
+export async function onlyOrder(sale) {
+  const orders = await node.orders(sale.id);
+  assert.equal(orders.length, 1);
+  return orders[0];
+}
+
+/** Checks the countdown against the start, allowing for the time that reading it takes. */
+export async function assertCountdown({ page }, sale) {
+  const timer = page.getByRole('timer', { name: 'Starts in' });
+  await timer.waitFor();
+  const [days, hours, minutes, seconds] = (await timer.locator('b').allTextContents()).map(Number);
+  const shown = ((days * 24 + hours) * 60 + minutes) * 60 + seconds;
+  assert.ok(Math.abs(shown - (Date.parse(sale.starts_at) - Date.now()) / 1000) < 15, `${shown} s`);
+}
