@@ -12,6 +12,11 @@ add_module(api USES edge feed guard http LIBRARIES PkgConfig::prometheus)
 add_module(app USES api LIBRARIES CURL::libcurl tomlplusplus::tomlplusplus)
 target_compile_definitions(app PUBLIC DOORBUSTER_VERSION="${PROJECT_VERSION}")
 
+# The sanitizers and the lint take each module as one unit, which halves their time. These need their own.
+set_source_files_properties(
+  base/crypto.cpp http/parser.cpp sale/order_table.cpp store/postgres/connection.cpp store/sqlite/connection.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 file(GLOB scripts CONFIGURE_DEPENDS app/rehearsal/*.html gate/scripts/*.lua store/*/*.sql)
 foreach(script ${scripts})
   embed(${script})

@@ -41,13 +41,14 @@ Refusal send_asset(Call& call, const Bundle& bundle) {
   const bool is_packed = accepts_gzip(call.request());
   const std::string etag = fmt::format("\"{}{}\"", bundle.version(), is_packed ? "-gzip" : "");
   const std::string headers =
-      fmt::format("ETag: {}\r\nVary: Accept-Encoding\r\nX-Content-Type-Options: nosniff\r\n{}", etag,
+      fmt::format("ETag: {}\r\nX-Content-Type-Options: nosniff\r\n{}", etag,
                   is_packed && !call.has_etag(etag) ? "Content-Encoding: gzip\r\n" : "");
   call.reply.send(http::Response{.status = call.has_etag(etag) ? 304 : 200,
                                  .body = is_packed ? file.gzipped : file.content,
                                  .headers = headers,
                                  .content_type = file.content_type,
-                                 .cache_control = is_stable ? kCacheForAMinute : kCacheForEver});
+                                 .cache_control = is_stable ? kCacheForAMinute : kCacheForEver,
+                                 .vary = "Accept-Encoding"});
   return std::nullopt;
 }
 

@@ -8,7 +8,7 @@ namespace doorbuster {
 namespace {
 
 constexpr Millis kLongestSleep = 500ms;
-constexpr auto kRetryPause = 200ms;
+constexpr auto kReconnectPause = 200ms;
 constexpr size_t kMaxAwakeSales = 8;
 
 }  // namespace
@@ -142,7 +142,7 @@ void Writer::limit_awake_sales(Desk& desk, const Keeper& keeper) {
 
 void Writer::note_failure(const StoreError& error) {
   failing_ = true;
-  retry_at_ = Steady::now() + kRetryPause;
+  retry_at_ = Steady::now() + kReconnectPause;
   node_.metrics.store_failures.add();
   node_.health.report_failure(this, error.what());
 }

@@ -17,9 +17,13 @@ Response Cors::preflight_response() {
               "Access-Control-Max-Age: 7200\r\n"};
 }
 
-void Cors::append_headers(std::string& out, const Request& request) const {
-  if (origins_.empty()) return;
-  out += "Vary: Origin\r\n";  // also without an Origin, or a cache would serve that reply to all
+void Cors::append_headers(std::string& out, const Request& request, std::string_view vary) const {
+  if (origins_.empty() && vary.empty()) return;
+  // In one line, since nginx's cache reads only the last.
+  out.append("Vary: ").append(vary);
+  // Also without an Origin, or a cache would serve that reply to all.
+  if (!origins_.empty()) out += vary.empty() ? "Origin" : ", Origin";
+  out += "\r\n";
   const std::string* origin = allowed_origin(request);
   if (origin == nullptr) return;
   out.append("Access-Control-Allow-Origin: ").append(*origin);

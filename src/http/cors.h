@@ -17,7 +17,7 @@ class Cors {
   static Response preflight_response();
 
   // For every response, errors too, or a page could not read why it was refused.
-  void append_headers(std::string& out, const Request& request) const;
+  void append_headers(std::string& out, const Request& request, std::string_view vary) const;
 
  private:
   const std::string* allowed_origin(const Request& request) const;

@@ -14,6 +14,7 @@ struct Response {
   std::string_view headers{};  // whole lines, each ending in CRLF, never with a user's text
   std::string_view content_type = "application/json";
   std::string_view cache_control = "no-store";
+  std::string_view vary{};
 };
 
 std::string_view reason_phrase(int status);

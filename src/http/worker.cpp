@@ -78,7 +78,7 @@ void Worker::write_response(std::string& out, const Request& request, const Resp
   if (!keep_alive) out += "\r\nConnection: close";
   if (keep_alive && request.is_http_1_0()) out += "\r\nConnection: keep-alive";
   out.append("\r\n").append(response.headers);
-  options_.cors.append_headers(out, request);
+  options_.cors.append_headers(out, request, response.vary);
   out += "\r\n";
   if (has_body && request.method() != "HEAD") out += response.body;
 }

@@ -11,12 +11,17 @@
 namespace doorbuster {
 namespace {
 
-// With a space in front. A host that a policy cannot name, or that would end it, gets its whole scheme.
+// With a space in front; empty for a host that is none, and might end the policy.
 std::string source_for(const std::string& url) {
   if (url.empty()) return {};
   const std::string origin = origin_of(url);
   const auto is_plain = [](char c) { return is_alphanumeric(c) || std::string_view(":/.-").contains(c); };
-  return " " + (std::ranges::all_of(origin, is_plain) ? origin : origin.substr(0, origin.find(':') + 1));
+  if (std::ranges::all_of(origin, is_plain)) return " " + origin;
+  // A policy cannot name a host in Unicode, by an IPv6 address or with an underscore, only its scheme.
+  const auto is_of_a_host = [&](char c) {
+    return is_plain(c) || static_cast<uint8_t>(c) >= 0x80 || std::string_view("[]_").contains(c);
+  };
+  return std::ranges::all_of(origin, is_of_a_host) ? " " + origin.substr(0, origin.find(':') + 1) : "";
 }
 
 }  // namespace

@@ -56,14 +56,8 @@ class Comparison {
     }
   }
 
-  // What a restart, or another node, would have.
   void expect_the_stored_ledger_to_give_the_same_book() const {
-    Book again(played_.sale().number);
-    for (const Entry& entry : played_.ledger) {
-      std::string line;
-      encode_entry(line, entry);
-      RC_ASSERT(again.apply(decode_entry(line, again.sale().number).value()).has_value());
-    }
+    const Book again = played_.refolded();
     RC_ASSERT(again.sale().stock == played_.sale().stock);
     RC_ASSERT(again.next_deadline({}) == played_.book.next_deadline({}));
     for (const OrderId& id : ids_)

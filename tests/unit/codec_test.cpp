@@ -7,7 +7,7 @@ namespace {
 
 // Format 1 as it lies in shops' databases. These lines never change.
 constexpr auto kStoredLedger = std::to_array<std::string_view>({
-    R"({"seq":1,"type":"sale.created","at":1800000000000,"opens":1800000000000,"terms":{"id":"sale","title":"Kettle","currency":"CNY","starts_at":"2027-01-15T08:00:00.000Z","ends_at":"2027-01-16T08:00:00.000Z","members_only":false,"limit_per_buyer":1,"lapses_per_buyer":3,"buyer_can_cancel":true,"hold_seconds":60,"grace_seconds":10,"start_jitter_seconds":0,"settle_after_seconds":100,"buckets":1,"items":[{"sku":"kettle","title":"Kettle","price":100,"stock":2}]}})",
+    R"({"seq":1,"type":"sale.created","at":1800000000000,"opens":1800000000000,"terms":{"id":"sale","title":"Kettle","currency":"CNY","starts_at":"2027-01-15T08:00:00.000Z","ends_at":"2027-01-16T08:00:00.000Z","members_only":false,"guests":false,"captcha":"off","captcha_above_rate":1000,"mode":"first_come","waiting_list":0,"offer_seconds":300,"limit_per_buyer":1,"lapses_per_buyer":3,"buyer_can_cancel":true,"hold_seconds":60,"grace_seconds":10,"start_jitter_seconds":0,"settle_after_seconds":100,"buckets":1,"items":[{"sku":"kettle","title":"Kettle","price":100,"stock":2}]}})",
     R"({"seq":2,"type":"sale.opened","at":1800000000000})",
     R"({"seq":3,"type":"order.reserved","at":1800000000000,"item":0,"order":"00007000000030000000000001","buyer":"安\"","key":"k","quantity":1,"amount":100,"expires":1800000060000,"from":2,"to":1})",
     R"({"seq":4,"type":"order.paid","at":1800000001000,"item":0,"order":"00007000000030000000000001","buyer":"安\"","key":"k","quantity":1,"amount":100,"expires":1800000060000,"created":1800000000000,"status":"paid","payments":[{"ref":"p","at":1800000001000,"outcome":"paid","paid_the_order":true}],"ref":"p"})",
@@ -25,6 +25,19 @@ TEST(Codec, ReadsAndWritesFormatOne) {
   }
   EXPECT_EQ(book.sale().stock[0], (Stock{.total = 5, .available = 4, .sold = 1}));
   EXPECT_EQ(present(book.orders().find("安\"", "k")).status, OrderStatus::paid);
+}
+
+TEST(Codec, ReadsAndWritesTheDrawAndTheWaitingListOfFormatOne) {
+  for (const std::string_view line : {
+           R"({"seq":2,"type":"draw.entered","at":1,"wisher":"ann","item":1,"quantity":2,"ticket":1})",
+           R"({"seq":3,"type":"order.reserved","at":1,"item":0,"order":"00007000000030000000000001","buyer":"bo","key":"§draw","quantity":1,"amount":100,"expires":2,"from":1,"to":0,"ticket":2,"rank":1,"source":"draw"})",
+           R"({"seq":4,"type":"draw.lost","at":1,"wisher":"ann","item":1,"quantity":2,"ticket":1,"rank":2,"waits":true})",
+           R"({"seq":5,"type":"waiter.left","at":1,"wisher":"ann","item":1,"quantity":2,"parting":"closed"})",
+       }) {
+    std::string again;
+    encode_entry(again, decode_entry(line, 7).value());
+    EXPECT_EQ(again, line);
+  }
 }
 
 TEST(Codec, NamesWhatIsMalformed) {

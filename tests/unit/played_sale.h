@@ -8,6 +8,7 @@
 #include "base/check.h"
 #include "base/json.h"
 #include "sale/book.h"
+#include "sale/codec.h"
 
 namespace doorbuster {
 
@@ -33,8 +34,8 @@ inline Change patch(std::string_view json) {
 // Drives a book as a writer does, by a clock that the test moves.
 class PlayedSale {
  public:
-  explicit PlayedSale(const Terms& terms, SaleNumber number = 7) : book(number) {
-    EXPECT_FALSE(run(Create{std::make_shared<const Terms>(terms)}).error);
+  explicit PlayedSale(const Terms& terms, SaleNumber number = 7, std::string seed = "seed") : book(number) {
+    EXPECT_FALSE(run(Create{.terms = std::make_shared<const Terms>(terms), .seed = std::move(seed)}).error);
   }
 
   Outcome run(const Command& command) {
@@ -46,11 +47,23 @@ class PlayedSale {
 
   void pass(Millis time) {
     now += time;
-    while (write(book.due({.now = now, .random = ++random})) || write(book.overdue(now, up_since))) {
+    while (write_due() || write(book.overdue(now, up_since))) {
     }
   }
 
   const Sale& sale() const { return book.sale(); }
+  bool write_due() { return write(book.due({.now = now, .random = ++random})); }
+
+  // What a restart, or another node, would have.
+  Book refolded() const {
+    Book again(sale().number);
+    for (const Entry& entry : ledger) {
+      std::string line;
+      encode_entry(line, entry);
+      check(again.apply(decode_entry(line, sale().number).value()).has_value(), "the stored ledger folds");
+    }
+    return again;
+  }
 
   Book book;
   std::vector<Entry> ledger;

@@ -22,11 +22,12 @@ bool is_fair_refusal(std::string_view code) {
 Crowd::Crowd(const RehearsalPlan& plan, std::string sale, const Secret& buyer_secret,
              const AdminClient& admin)
     : plan_(plan),
-      sale_(std::move(sale)),
+
       tokens_(buyer_secret),
       admin_(admin),
       tokens_expire_at_(system_now() + 24h),
       random_(static_cast<uint64_t>(plan.seed)),
+      record_{.sale = std::move(sale)},
       switchboard_(static_cast<size_t>(plan.connections)) {
   std::uniform_real_distribution<double> chance;
   std::discrete_distribution<int> payer({6, 2, 2});
@@ -177,11 +178,11 @@ void Crowd::win(size_t buyer, const Json& order) {
 
 std::string Crowd::authorization(size_t buyer) const {
   return "Authorization: Bearer " +
-         tokens_.issue({.buyer = synthetic_buyer(buyer), .sale = sale_}, tokens_expire_at_);
+         tokens_.issue({.buyer = synthetic_buyer(buyer), .sale = record_.sale}, tokens_expire_at_);
 }
 
 std::string Crowd::sale_route(std::string_view rest) const {
-  return fmt::format("/v1/sales/{}/{}", sale_, rest);
+  return fmt::format("/v1/sales/{}/{}", record_.sale, rest);
 }
 
 OutgoingRequest Crowd::request(size_t buyer, const char* method, const std::string& path) {

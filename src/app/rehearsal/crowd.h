@@ -57,7 +57,6 @@ class Crowd {
   Slice& slice_at(Deadline when);
 
   const RehearsalPlan& plan_;
-  std::string sale_;
   BuyerTokens tokens_;
   const AdminClient& admin_;
   Instant tokens_expire_at_;

@@ -33,6 +33,7 @@ struct Slice {
 struct RehearsalRecord {
   static constexpr Millis kSliceTime = 100ms;
 
+  std::string sale;
   std::vector<Told> buyers;
   std::vector<Slice> slices;
   std::map<std::string, int64_t> replies;  // by status and code

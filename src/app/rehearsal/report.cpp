@@ -94,11 +94,11 @@ std::string render_report(const RehearsalPlan& plan, const RehearsalRecord& reco
   html += fmt::format(
       "<main><h1 class={}>{}</h1><p>{} buyers arrived within {} s for {} units, {}{}, through {}. At most {} "
       "requests were "
-      "in flight. Seed {}; finished at {}.",
+      "in flight. Sale {}, seed {}, finished at {}.",
       held ? "held" : "broken", held ? "The promises held" : "The promises did not hold", plan.buyers,
       plan.seconds, plan.stock, plan.is_draw ? "sold by a draw" : "first come, first served",
-      plan.waiting_list > 0 ? ", with a waiting list" : "", html_escape(doors), plan.connections, plan.seed,
-      format_time(system_now()));
+      plan.waiting_list > 0 ? ", with a waiting list" : "", html_escape(doors), plan.connections, record.sale,
+      plan.seed, format_time(system_now()));
 
   html += "<h2>Checks</h2><table>";
   for (const Finding& finding : verdict.findings) {
