@@ -11,6 +11,12 @@ file(GLOB engine_sources CONFIGURE_DEPENDS engine/*.cpp)
 add_executable(engine_tests ${engine_sources})
 target_link_libraries(engine_tests PRIVATE engine GTest::gtest_main)
 
+# Real nodes over a fake store, gate and clock. It replaces the C library's threads, so no sanitizer can run it.
+file(GLOB simulator_sources CONFIGURE_DEPENDS simulator/*.cpp)
+add_executable(simulator ${simulator_sources})
+target_link_libraries(simulator PRIVATE api)
+set_target_properties(simulator PROPERTIES ENABLE_EXPORTS ON)
+
 # Preloaded by the system tests, before any sanitizer's runtime.
 add_library(failing_disk MODULE faults/failing_disk.cpp)
 target_compile_options(failing_disk PRIVATE -fno-sanitize=all)

@@ -168,6 +168,8 @@ void Keeper::write_batch(Store& store) {
   publish_book();
   answer(std::move(verdicts.outcomes));
   for (const Entry& entry : verdicts.entries) {
+    // Nobody must be woken for pretend money.
+    if (entry.type == EntryType::payment_refund_due && published_->sale.terms->rehearsal) continue;
     node_.metrics.entries.at(static_cast<size_t>(entry.type)).add();
     log_milestone(desk_->id(), entry);
   }

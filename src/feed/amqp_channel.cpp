@@ -124,12 +124,21 @@ void AmqpChannel::publish(std::string_view exchange, std::string_view routing_ke
   unconfirmed_.insert(++published_);
 }
 
-std::set<std::string> AmqpChannel::await_confirms(const Sink::Pulse& pulse) {
+AmqpChannel::Confirms AmqpChannel::await_confirms(const Sink::Pulse& pulse) {
   for (const Deadline give_up_at = Steady::now() + kPatienceForConfirms; !unconfirmed_.empty();
        read_frame(200ms)) {
     if (!pulse() || Steady::now() > give_up_at) throw AmqpError("the broker does not confirm");
   }
-  return std::exchange(returned_, {});
+  const uint64_t last_taken = std::min(published_, std::exchange(first_refused_, UINT64_MAX) - 1);
+  return {.before_first_refusal = last_taken - std::exchange(awaited_, published_),
+          .unrouted = std::exchange(returned_, {})};
+}
+
+void AmqpChannel::settle(uint64_t tag, bool is_range, bool is_refused) {
+  const auto first = is_range ? unconfirmed_.begin() : unconfirmed_.lower_bound(tag);
+  const auto end = unconfirmed_.upper_bound(tag);
+  if (is_refused && first != end) first_refused_ = std::min(first_refused_, *first);
+  unconfirmed_.erase(first, end);
 }
 
 void AmqpChannel::poll() {
@@ -151,15 +160,15 @@ bool AmqpChannel::read_frame(Millis patience) {
         text_of(static_cast<amqp_basic_properties_t*>(frame.payload.properties.decoded)->message_id));
   if (frame.frame_type != AMQP_FRAME_METHOD) return true;
   const amqp_method_t& method = frame.payload.method;
-  if (method.id == AMQP_BASIC_NACK_METHOD) throw AmqpError("the broker refused a message");
+
   if (method.id == AMQP_CONNECTION_CLOSE_METHOD || method.id == AMQP_CHANNEL_CLOSE_METHOD)
     throw AmqpError(why_closed(method));
   if (method.id == AMQP_BASIC_ACK_METHOD) {
-    // Confirms may cover a range, and come out of order.
     const auto& ack = *static_cast<amqp_basic_ack_t*>(method.decoded);
-    if (ack.multiple != 0)
-      unconfirmed_.erase(unconfirmed_.begin(), unconfirmed_.upper_bound(ack.delivery_tag));
-    unconfirmed_.erase(ack.delivery_tag);
+    settle(ack.delivery_tag, ack.multiple != 0, false);
+  } else if (method.id == AMQP_BASIC_NACK_METHOD) {
+    const auto& nack = *static_cast<amqp_basic_nack_t*>(method.decoded);
+    settle(nack.delivery_tag, nack.multiple != 0, true);
   }
   return true;
 }

@@ -21,6 +21,11 @@ struct AmqpError : std::runtime_error {
 // A connection to RabbitMQ with one channel, in confirm mode. Calls throw AmqpError.
 class AmqpChannel {
  public:
+  struct Confirms {
+    size_t before_first_refusal = 0;
+    std::set<std::string> unrouted{};  // their ids; the broker confirms them all the same
+  };
+
   // `on_socket` gets the descriptor as soon as there is one.
   AmqpChannel(const ServerUrl& url, const std::function<void(int)>& on_socket);
 
@@ -30,18 +35,21 @@ class AmqpChannel {
 
   // Persistent and mandatory.
   void publish(std::string_view exchange, std::string_view routing_key, const Event& event);
-  // Waits until the broker has all that were published. Returns the ids of those that it could not
-  // route, which it confirms all the same.
-  std::set<std::string> await_confirms(const Sink::Pulse& pulse);
+  // Waits for the broker's word on all that were published since the last call.
+  Confirms await_confirms(const Sink::Pulse& pulse);
   // Keeps the heartbeats going.
   void poll();
 
  private:
   bool read_frame(Millis patience);
+  // Confirms may cover a range, and come out of order.
+  void settle(uint64_t tag, bool is_range, bool is_refused);
   void expect_success(std::string_view doing);
 
   std::unique_ptr<amqp_connection_state_t_, int (*)(amqp_connection_state_t_*)> connection_;
   uint64_t published_ = 0;
+  uint64_t awaited_ = 0;
+  uint64_t first_refused_ = UINT64_MAX;
   std::set<uint64_t> unconfirmed_;
   std::set<std::string> returned_;
 };

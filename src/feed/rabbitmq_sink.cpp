@@ -17,16 +17,10 @@ class RabbitMqSink final : public Sink {
   Receipt deliver(std::span<const Event> events, Deadline /*enough_at*/, const Pulse& pulse) override try {
     AmqpChannel& channel = open_channel();
     for (const Event& event : events) channel.publish(exchange_, event.type, event);
-    if (const auto unrouted = channel.await_confirms(pulse); !unrouted.empty()) {
-      // Kept, because the shop may only not have bound its queue yet.
-      const std::string queue = exchange_ + ".unrouted";
-      channel.declare_queue(queue, kMaxUnrouted);
-      for (const Event& event : events) {
-        if (unrouted.contains(event.id)) channel.publish("", queue, event);
-      }
-      if (!channel.await_confirms(pulse).empty()) throw AmqpError(queue + " has gone");
-    }
-    return {.taken = events.size()};
+    const auto [taken, unrouted] = channel.await_confirms(pulse);
+    if (!unrouted.empty()) keep_unrouted(events.first(taken), unrouted, pulse);
+    if (taken == events.size()) return {.taken = taken};
+    return {.taken = taken, .error = "the broker refused a message: is a queue full?"};
   } catch (const AmqpError& error) {
     close();
     return {.error = url_.without_password(error.what())};
@@ -46,6 +40,20 @@ class RabbitMqSink final : public Sink {
   }
 
  private:
+  // The shop may only not have bound its queue yet.
+  void keep_unrouted(std::span<const Event> events, const std::set<std::string>& ids, const Pulse& pulse) {
+    const std::string queue = exchange_ + ".unrouted";
+    channel_->declare_queue(queue, kMaxUnrouted);
+    size_t count = 0;
+    for (const Event& event : events) {
+      if (!ids.contains(event.id)) continue;
+      channel_->publish("", queue, event);
+      ++count;
+    }
+    const auto [taken, unrouted] = channel_->await_confirms(pulse);
+    if (taken < count || !unrouted.empty()) throw AmqpError(queue + " refuses messages");
+  }
+
   AmqpChannel& open_channel() {
     if (channel_) return *channel_;
     channel_ = std::make_unique<AmqpChannel>(

@@ -50,7 +50,9 @@ void Request::set_start_line(std::string_view method, std::string_view target, b
     path = slash == std::string_view::npos ? "/" : path.substr(slash);
   }
   method_ = keep(method);
-  path_ = path.contains('%') ? keep(percent_decode(path)) : keep(path);
+  // An escaped slash stays escaped, or an id from a stranger could steer a shop's call to another route.
+  const bool decodes = path.contains('%') && !path.contains("%2F") && !path.contains("%2f");
+  path_ = decodes ? keep(percent_decode(path)) : keep(path);
   query_ = keep(target);
   is_http_1_0_ = is_http_1_0;
 }

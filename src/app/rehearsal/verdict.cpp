@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/text.h"
+
 namespace doorbuster {
 namespace {
 
@@ -48,7 +50,7 @@ std::vector<Finding> check_buyers(const RehearsalPlan& plan, const RehearsalReco
   Finding kept{.claim = "Every win that was told is kept"};
   Finding once{.claim = "Double clicks and retries made one order"};
   Finding lost{.claim = "Nobody who was told that they lost has an order"};
-  Finding sold{.claim = "Nobody heard \"sold out\" before the stock was taken"};
+  Finding sold{.claim = "Nobody was turned away while units were left"};
   Finding money{.claim = "Every payment stands as it was answered"};
   Finding answered{.claim = "Everyone got an answer that the contract allows"};
   for (size_t index = 0; const Told& told : record.buyers) {
@@ -60,8 +62,9 @@ std::vector<Finding> check_buyers(const RehearsalPlan& plan, const RehearsalReco
     require_that(once, told.orders.size() <= 1 && stored.count(buyer) <= 1, buyer + " has several");
     require_that(kept, told.orders.empty() || told.orders.contains(std::string(order.text_of("id"))),
                  buyer + "'s order is missing");
-    require_that(sold, !told.saw_sold_out || std::ssize(stored) >= plan.stock,
-                 fmt::format("{} did, and there are {} orders", buyer, stored.size()));
+    require_that(sold, told.refusal.empty() || std::ssize(stored) >= plan.stock,
+                 fmt::format("{} heard {}, and there are {} orders", buyer, ascii_excerpt(told.refusal),
+                             stored.size()));
     if (told.is_unsure) continue;
     require_that(lost, !told.orders.empty() || found == stored.end(), buyer + " has one");
     require_that(money, (told.payment == "paid") == (order.text_of("status") == "paid"),

@@ -1,0 +1,198 @@
+#include "story.h"
+
+#include <fmt/core.h>
+
+#include "base/check.h"
+#include "base/crypto.h"
+#include "base/text.h"
+#include "sale/codec.h"
+#include "witness.h"
+
+namespace doorbuster::sim {
+namespace {
+
+constexpr auto kStorm = 8s;
+constexpr auto kLongestStory = 5min;
+
+std::string wish_json(ItemIndex item, Units quantity) {
+  return fmt::format(R"({{"sku":"i{}","quantity":{}}})", item, quantity);
+}
+
+class Story {
+ public:
+  std::string play() {
+    spawn(this_machine(), [this] {
+      sleep(kLongestStory);
+      fail("STUCK while " + stage_);
+    });
+    create_sale();
+    stage_ = "clients wait for decisions";
+    calm_at_ = Steady::now() + kStorm;
+    for (int64_t buyer = 6 + roll(12); buyer > 0; --buyer)
+      start_client([=, this] { shop_around(fmt::format("b{}", buyer)); });
+    start_client([this] { operate(); });
+    for (const int64_t pace = 200 + roll(2000); Steady::now() < calm_at_; sleep(Millis(roll(pace)))) {
+      fleet_.inject_fault();
+      ++faults_;
+    }
+    while (clients_ > 0) sleep(100ms);
+    sell_the_rest();
+    settle();
+    witness_.check_whole_ledger();
+    return summary();
+  }
+
+ private:
+  void create_sale() {
+    const std::string document = fmt::format(
+        R"({{"id":"s","title":"S","currency":"CNY","starts_at":"{}","ends_at":"{}","mode":"{}","waiting_list":{},)"
+        R"("limit_per_buyer":{},"hold_seconds":{},"grace_seconds":{},"settle_after_seconds":1,"buckets":{},"items":[)"
+        R"({{"sku":"i0","title":"A","price":1,"stock":{}}},{{"sku":"i1","title":"B","price":2,"stock":{}}}]}})",
+        format_time(true_time() + 1s), format_time(true_time() + 1h), is_draw_ ? "draw" : "first_come",
+        waiting_list_, 2 + roll(3), 1 + roll(3), roll(2), 1 + roll(3), 1 + roll(10), 1 + roll(3));
+    const Heard heard = fleet_.insist({.line = "POST /admin/v1/sales", .body = document});
+    if (heard.status >= 300) fail("the sale was refused: " + heard.body.dump());
+  }
+
+  void start_client(std::function<void()> body) {
+    ++clients_;
+    spawn(this_machine(), [this, body = std::move(body)] {
+      body();
+      --clients_;
+    });
+  }
+
+  void shop_around(const std::string& buyer) {
+    if (is_draw_)
+      fleet_.insist({.buyer = buyer, .line = "POST /v1/sales/s/entry", .body = wish_json(0, 1 + roll(2))});
+    for (int key = 0; Steady::now() < calm_at_; sleep(Millis(roll(1500)))) {
+      const auto item = static_cast<ItemIndex>(roll(2));
+      const Units quantity = 1 + roll(2);
+      Heard heard = buy({.buyer = buyer, .key = std::to_string(++key), .item = item}, quantity);
+      if (heard.code() == "sold_out" && waiting_list_ > 0) {
+        fleet_.ask({.buyer = buyer, .line = "POST /v1/sales/s/waiting", .body = wish_json(item, quantity)});
+        heard = fleet_.ask({.buyer = buyer, .line = "GET /v1/sales/s/waiting?wait=2"});
+      }
+      const Json* order = heard.status == 201 ? &heard.body : heard.body.find("order");
+      if (order == nullptr) continue;
+      witness_.hear_order(*order);
+      start_client([=, this, id = std::string(order->text_of("id"))] { follow_up(buyer, id); });
+    }
+  }
+
+  // As the contract tells a client to, until it has won or been refused.
+  Heard buy(Witness::Try purchase, Units quantity) {
+    const std::string& buyer = purchase.buyer;
+    Heard path = fleet_.insist({.buyer = buyer, .line = "POST /v1/sales/s/path?wait=2"});
+    if (path.status != 200) return path;
+    purchase.ledger_length_at_first = fleet_.database.ledger().size();
+    const Question question{
+        .buyer = buyer,
+        .line = fmt::format("POST {}?wait={}", path.body.text_of("path"), roll(3) == 0 ? 0 : 2),
+        .body = wish_json(purchase.item, quantity),
+        .key = purchase.key};
+    if (roll(5) == 0) {
+      purchase.may_be_in_flight = true;
+      start_client([=, this] {
+        if (const Heard click = fleet_.ask(question); click.status == 201)
+          witness_.hear_win(purchase, click.body);
+      });
+    }
+    for (;; sleep(Millis(50 + roll(400)))) {
+      Heard heard = fleet_.ask(question);
+      const bool was_queued = heard.status == 202;
+      while (heard.body.text_of("status") == "queued")
+        heard = fleet_.ask({.buyer = buyer, .line = "GET /v1/sales/s/attempt?wait=1&key=" + purchase.key});
+      if (heard.status == 201 || heard.body.text_of("status") == "won") {
+        witness_.hear_win(purchase, heard.status == 201 ? heard.body : *heard.body.find("order"));
+        return heard;
+      }
+      if (heard.is_decision() && heard.code() != "unknown_attempt") {
+        witness_.hear_refusal(purchase, heard.code());
+        return heard;
+      }
+      if (was_queued || heard.code() != "busy") purchase.may_be_in_flight = true;
+    }
+  }
+
+  void follow_up(const std::string& buyer, const std::string& order) {
+    sleep(Millis(roll(4000)));
+    const int64_t kind = roll(5);
+    if (kind == 0) return;
+    if (kind == 1) {
+      const Heard heard = fleet_.insist({.buyer = buyer, .line = "POST /v1/orders/" + order + "/cancel"});
+      if (heard.status == 404) fail("WIN NOT KEPT: order " + order + " cannot be found");
+      return heard.status == 200 ? witness_.hear_order(heard.body) : void();
+    }
+    const std::string ref = fmt::format("p{}", dice()());
+    const std::string route = "POST /admin/v1/orders/" + order;
+    const Heard paid = fleet_.insist({.line = route + "/pay", .body = R"({"payment_ref":")" + ref + R"("})"});
+    if (paid.status != 200) fail("WIN NOT KEPT: order " + order + " cannot be paid: " + paid.body.dump());
+    witness_.hear_payment(ref, paid.body);
+    if (kind == 2)
+      fleet_.insist(
+          {.line = route + "/refund", .body = R"({"restock":true,"payment_ref":")" + ref + R"("})"});
+  }
+
+  void operate() {
+    for (int key = 0; Steady::now() < calm_at_; sleep(Millis(roll(3000)))) {
+      if (roll(4) == 0) {
+        fleet_.insist({.line = "POST /admin/v1/sales/s/pause"});
+        fleet_.insist({.line = "POST /admin/v1/sales/s/resume"});
+      } else {
+        fleet_.insist({.line = "POST /admin/v1/sales/s/stock",
+                       .body = fmt::format(R"({{"sku":"i{}","delta":{}}})", roll(2), roll(4) == 0 ? -1 : 2),
+                       .key = std::to_string(++key)});
+      }
+    }
+  }
+
+  // Whatever is left must be for sale: the witness believes "sold out" only if it is true.
+  void sell_the_rest() {
+    stage_ = "STRANDED units cannot be bought";
+    fleet_.insist({.line = "POST /admin/v1/sales/s/start"});
+    fleet_.insist(
+        {.line = "POST /admin/v1/sales/s/resume"});  // a pause that went unanswered may have come late
+    int latecomers = 0;
+    for (const ItemIndex item : {0U, 1U}) {
+      while (buy({.buyer = fmt::format("late{}", ++latecomers), .key = "1", .item = item}, 1).code() !=
+             "sold_out")
+        sleep(1ms);
+    }
+  }
+
+  void settle() {
+    stage_ = "the sale should settle and leave the gate empty";
+    fleet_.insist({.line = "POST /admin/v1/sales/s/end"});
+    while (clients_ > 0 ||
+           fleet_.insist({.line = "GET /admin/v1/sales/s"}).body.text_of("settled_at").empty())
+      sleep(500ms);
+    while (!fleet_.gate.memory.buckets.empty()) sleep(500ms);
+  }
+
+  std::string summary() const {
+    std::string lines;
+    for (const Entry& entry : fleet_.database.ledger()) encode_entry(lines, entry);
+    return fmt::format("{} nodes{}, {} faults, {} entries, digest {}", nodes_, has_gate_ ? " and a gate" : "",
+                       faults_, fleet_.database.ledger().size(), hex(sha256(lines).view().substr(0, 6)));
+  }
+
+  size_t nodes_ = static_cast<size_t>(1 + roll(3));
+  bool has_gate_ = roll(2) == 0;
+  bool is_draw_ = roll(5) == 0;
+  int64_t waiting_list_ = roll(3) == 0 ? 4 : 0;
+  Fleet fleet_{nodes_, nodes_ > 1, has_gate_};
+  Witness witness_{fleet_.database.ledger()};
+  std::string stage_ = "the sale is being created";
+  Deadline calm_at_;
+  int clients_ = 0;
+  int faults_ = 0;
+};
+
+}  // namespace
+
+std::string play_story() {
+  return (new Story)->play();  // its nodes' threads outlive it
+}
+
+}  // namespace doorbuster::sim
