@@ -13,13 +13,18 @@ export const displayZone = () => ZONES.find((zone) => zone === savedZone.get()) 
 export const formatNumber = new Intl.NumberFormat(language, { maximumFractionDigits: 2 }).format;
 export const formatCompact = new Intl.NumberFormat(language, { notation: 'compact' }).format;
 
+/** Making one takes far longer than using it. @type {Map<string, Intl.NumberFormat>} */
+const moneyFormats = new Map();
+
 /** @param {number} minor @param {string} currency */
 export function formatMoney(minor, currency) {
   const { digits } = currencyOf(currency);
   const options = { currency, minimumFractionDigits: digits, maximumFractionDigits: digits };
+  const format = moneyFormats.get(currency)
+    ?? new Intl.NumberFormat(language, { style: 'currency', ...options });
+  moneyFormats.set(currency, format);
   // Given a string, it rounds nothing.
-  const exact = /** @type {any} */ (decimalText(minor, digits));
-  return new Intl.NumberFormat(language, { style: 'currency', ...options }).format(exact);
+  return format.format(/** @type {any} */ (decimalText(minor, digits)));
 }
 
 /**

@@ -8,15 +8,12 @@ import { formatDuration, formatNumber } from './format.js';
 import { health } from './health.js';
 import { t } from './i18n.js';
 import { charts, FIGURE_LABELS, secondsTable } from './live-charts.js';
-import { poll } from './poll.js';
-import { STOCK_STATES, stockOf, stockTable } from './stock.js';
+import { STOCK_STATES, stockCard, stockOf } from './stock.js';
 import { Timeline } from './timeline.js';
 import { Watched } from './watched.js';
 import { card, muted } from './widgets.js';
 
 /** @import {Count, Live, Sale, Second} from './types.js' */
-
-const INTERVAL_MS = 1000;
 
 /** @type {[seconds: number, label: string][]} */
 const SPANS = [
@@ -69,9 +66,10 @@ function shareAt({ target, clientX }) {
 }
 
 /** @param {import('./sale-view.js').TabVisit} visit */
-export async function liveTab({ sale, update, signal }) {
+export async function liveTab({ sale, update, refreshes, signal }) {
   const { id } = sale.value;
-  if (sale.value.purged_at) return card(t('Items'), stockTable(sale.value, update));
+  const items = stockCard(sale, update, signal);
+  if (sale.value.purged_at) return items;
 
   const timeline = new Timeline();
   const live = new Watched(await readLive(timeline, id));
@@ -84,7 +82,8 @@ export async function liveTab({ sale, update, signal }) {
   const spanChoice = select(SPANS, 0, { onchange: draw });
   const summary = h('div', { class: 'columns tiles' });
   const grid = h('div', { class: 'columns', onpointermove: track, onpointerleave: track });
-  const [source, figures, items, feeds] = [muted(), h('div'), h('div'), h('div', { class: 'stack' })];
+  const feeds = h('div', { class: 'stack' });
+  const [source, figures] = [muted(), h('div')];
   const disclosure = h('details', { class: 'card', ontoggle: draw },
     h('summary', {}, h('h2', {}, t('The figures, second by second'))), figures);
 
@@ -101,18 +100,14 @@ export async function liveTab({ sale, update, signal }) {
       step > 1 && ` ${t('Each point is the busiest second of {step}.', { step: formatDuration(step) })}`);
   }
 
-  live.watch(signal, draw);
-  sale.watch(signal, (value) => {
-    patch(items, stockTable(value, update));
-    draw();
-  });
+  sale.watch(signal, draw);
   health.watch(signal, (value) => patch(feeds, saleFeeds(value.feeds, id)));
-  poll(signal, INTERVAL_MS, async () => live.set(await readLive(timeline, id)));
+  refreshes.push(async () => live.set(await readLive(timeline, id)));
   return [
     summary,
     grid,
     h('div', { class: 'source' }, source, field(t('Time shown'), spanChoice)),
-    card(t('Items'), items),
+    items,
     h('div', { class: 'columns' }, card(t('Event feeds'), feeds), auditCard(id, live, signal)),
     disclosure,
   ];

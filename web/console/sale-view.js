@@ -12,7 +12,13 @@ import { code, muted, toolbar } from './widgets.js';
 
 /** @import {Content} from './dom.js' */
 /** @import {Sale} from './types.js' */
-/** @typedef {{sale: Watched<Sale>, update: (sale: Sale) => void, signal: AbortSignal}} TabVisit */
+/**
+ * @typedef {object} TabVisit
+ * @property {Watched<Sale>} sale
+ * @property {(sale: Sale) => void} update
+ * @property {(() => Promise<void>)[]} refreshes Run before each reading of the sale, so the figures agree.
+ * @property {AbortSignal} signal
+ */
 /**
  * @typedef {object} Tab
  * @property {string} suffix Of its address.
@@ -69,8 +75,13 @@ export async function saleView({ id, signal }, tabs, current) {
   sale.watch(signal, (value) => patch(top, heading(value, update)));
   const links = tabs.map((tab) =>
     h('a', { href: `#/sales/${id}${tab.suffix}`, 'aria-current': tab === current && 'page' }, tab.label));
-  const content = await current.content({ sale, update, signal });
-  poll(signal, INTERVAL_MS, () => read().then(update));
+  /** @type {TabVisit['refreshes']} */
+  const refreshes = [];
+  const content = await current.content({ sale, update, refreshes, signal });
+  poll(signal, INTERVAL_MS, async () => {
+    for (const refresh of refreshes) await refresh();
+    update(await read());
+  });
   const navigation = h('nav', { class: 'tabs', 'aria-label': t('This sale') }, links);
   return { content: [top, navigation, content].flat() };
 }

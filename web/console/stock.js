@@ -1,6 +1,6 @@
 // A sale's items and their counts.
 import { api, newKey, path } from './api.js';
-import { h, svg } from './dom.js';
+import { h, patch, svg } from './dom.js';
 import { field, readInput, select, textInput } from './fields.js';
 import { ask } from './form.js';
 import { formatMoney, formatNumber } from './format.js';
@@ -8,10 +8,13 @@ import { canWrite } from './health.js';
 import { t } from './i18n.js';
 import { ITEM_LABELS, STOCK_LABELS } from './labels.js';
 import { readCount } from './numbers.js';
-import { button, code, table } from './widgets.js';
+import { button, card, code, table } from './widgets.js';
 
 /** @import {Item, ItemDocument, Sale, Stock} from './types.js' */
 /** @import {Column} from './widgets.js' */
+
+/** Drawing a thousand items every second would make the whole view sluggish. */
+const ROWS_AT_FIRST = 100;
 
 /** @type {(keyof Stock)[]} */
 export const STOCK_STATES = ['available', 'held', 'sold'];
@@ -71,13 +74,32 @@ function changeStock(sale, { sku, title, available }, update) {
   });
 }
 
-/** @param {Sale} sale @param {(sale: Sale) => void} update */
-export function stockTable(sale, update) {
+/** @param {Sale} sale @param {number} rows @param {(sale: Sale) => void} update */
+function stockTable(sale, rows, update) {
   const changer = (/** @type {Item} */ item) =>
     button(t('Change stock'), () => changeStock(sale, item, update), { kind: 'small', about: item.sku });
   return table(t('Items'), [
     ...itemColumns(sale.currency),
     ...stockColumns((/** @type {Item} */ item) => item),
     canWrite() && !sale.settled_at && { label: t('Actions'), kind: 'actions', cell: changer },
-  ], sale.items, (item) => item.sku);
+  ], sale.items.slice(0, rows), (item) => item.sku);
+}
+
+/**
+ * @param {import('./watched.js').Watched<Sale>} sale
+ * @param {(sale: Sale) => void} update
+ * @param {AbortSignal} signal
+ */
+export function stockCard(sale, update, signal) {
+  const list = h('div', { class: 'stack stock-table' });
+  let rows = ROWS_AT_FIRST;
+  const showAll = () => {
+    rows = Infinity;
+    show();
+  };
+  const show = () => patch(list,
+    stockTable(sale.value, rows, update),
+    sale.value.items.length > rows && h('div', {}, button(t('Show more'), showAll)));
+  sale.watch(signal, show);
+  return card(t('Items'), list);
 }

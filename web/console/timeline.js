@@ -6,7 +6,9 @@ const KEPT_SECONDS = 3600;
 const MAX_POINTS = 240;
 const SHORTEST_SPAN = 20;
 const MARGIN = 2;
-/** The present second is still filling, and other nodes' orders are learnt late. */
+/** A second is reported just after it ends. Drawn any sooner, it would look like a fall to nothing. */
+const REPORT_DELAY_MS = 1100;
+/** Asked for again, since a busy node may report a second late. */
 const UNSETTLED_SECONDS = 5;
 
 /** @type {Figure[]} */
@@ -26,6 +28,7 @@ export class Timeline {
   /** @type {Second[]} Oldest first, with gaps where nothing changed. */
   #seconds = [];
   node = '';
+  /** The last second that is complete. */
   now = 0;
 
   /** The `after` to ask with next. */
@@ -38,7 +41,7 @@ export class Timeline {
     const kept = this.#seconds.filter(({ second }) => second <= after);
     this.#seconds = [...kept, ...seconds].slice(-KEPT_SECONDS);
     this.node = node;
-    this.now = Math.floor(Date.parse(now) / 1000);
+    this.now = Math.floor((Date.parse(now) - REPORT_DELAY_MS) / 1000);
   }
 
   /**

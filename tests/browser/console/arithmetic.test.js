@@ -81,11 +81,15 @@ describe('a timeline', () => {
     assert.deepEqual(drawn(timelineOf(), 20, 20), [[0, null, 7]]);
   });
 
-  it('replaces a second that was still filling', () => {
-    const timeline = timelineOf(second(990, 1, 9), second(1000, 2, 8));
-    timeline.add(report(1001, second(1000, 6, 4)), timeline.after);
-    assert.deepEqual(timeline.within({ from: 0, to: 1001 }), [second(990, 1, 9), second(1000, 6, 4)]);
+  it('takes in a second that is reported late, and none twice', () => {
+    const [old, recent, late] = [second(900, 1, 9), second(997, 2, 8), second(998, 6, 4)];
+    const timeline = timelineOf(old, recent);
+    timeline.add(report(1001, recent, late), timeline.after);
+    assert.deepEqual(timeline.within({ from: 0, to: 1001 }), [old, recent, late]);
   });
+
+  it('ends before the second that is still running', () =>
+    assert.ok(timelineOf(second(990, 1, 9)).wholeSale({ opened_at: null, ended_at: null }).to < 1000));
 
   it('keeps a spike of one second in a day', () => {
     const points = drawn(timelineOf(second(500, 9000, 9), second(501, 1, 8)), 0, 86_399);
