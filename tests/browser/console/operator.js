@@ -1,0 +1,71 @@
+// Plays the operator.
+import { after, before } from 'node:test';
+
+import { ADMIN_TOKEN, closeBrowser, newPage, startNode } from '../support/index.js';
+
+export const SUPPORT_TOKEN = 'a+support/token=for-the-browser-tests';
+
+/** Would add an element, or run, anywhere that it was taken for markup. */
+export const HOSTILE = '<img src=x onerror=alert(1)>"\'&amp; {id} $&';
+
+/** One node and one browser for a `describe`. `settings` gives the options of `startNode`. */
+export function useNode(settings = () => ({})) {
+  const shared = {};
+  before(async () => {
+    shared.node = await startNode({ env: { DOORBUSTER_SUPPORT_TOKEN: SUPPORT_TOKEN }, ...await settings() });
+  });
+  after(async () => {
+    await closeBrowser();
+    await shared.node?.stop();
+  });
+  return shared;
+}
+
+/** Opens the console at `place`, signed in. */
+export async function openConsole(t, node, place, { token = ADMIN_TOKEN, ...options } = {}) {
+  const page = await newPage(t, options);
+  await page.addInitScript((saved) => sessionStorage.setItem('doorbuster.console.token', saved), token);
+  await page.goto(`${node.adminUrl}/#${place}`);
+  await page.locator('h1').waitFor();
+  return page;
+}
+
+/** Shows another view, and returns once it has replaced the present one. */
+export async function visit(page, place) {
+  const heading = await page.locator('h1').elementHandle();
+  await page.evaluate((hash) => (location.hash = hash), place);
+  await heading.waitForElementState('hidden');
+}
+
+export const input = (scope, label) => scope.getByLabel(label, { exact: true });
+export const press = (scope, name) => scope.getByRole('button', { name, exact: true }).click();
+export const see = (scope, text) => scope.getByText(text).first().waitFor();
+export const dialog = (page) => page.getByRole('dialog');
+
+/** Sets inputs by label: a checkbox to a boolean, a list to `{label}` or `{value}`, others to text. */
+export async function fill(scope, values) {
+  for (const [label, value] of Object.entries(values)) {
+    const method = { boolean: 'setChecked', object: 'selectOption', string: 'fill' }[typeof value];
+    await input(scope, label)[method](value);
+  }
+}
+
+/** Answers the open dialog, and waits for it to close. */
+export async function confirm(page, action, values = {}) {
+  await fill(dialog(page), values);
+  await press(dialog(page), action);
+  await dialog(page).waitFor({ state: 'detached' });
+}
+
+/** What a screen reader is told about a field, once it is marked as wrong. */
+export async function complaintAbout(scope, label) {
+  const wrong = input(scope, label).and(scope.locator('[aria-invalid]'));
+  return wrong.evaluate((element) =>
+    document.getElementById(element.getAttribute('aria-describedby').split(' ').pop()).textContent);
+}
+
+/** The text of each cell in the body of the table that has this name. */
+export async function cellsOf(page, name) {
+  return page.getByRole('group', { name, exact: true }).evaluate((table) =>
+    [...table.querySelectorAll('tbody tr')].map((row) => [...row.cells].map((cell) => cell.textContent)));
+}
