@@ -10,17 +10,27 @@ PROGRAM = Path("/usr/lib/rabbitmq/bin/rabbitmq-server")
 
 
 class RabbitMq(Server):
-    """One node without plugins. Its durable queues outlive `kill`."""
+    """One node without plugins. Its durable queues outlive `kill`.
+
+    With the files of a certificate and its key, it also listens at `tls_url`.
+    """
 
     user_name, password = "shop", "scratch-password"
 
-    def __init__(self) -> None:
+    def __init__(self, certificate_and_key: tuple[Path, Path] | None = None) -> None:
         if not PROGRAM.exists():
             raise ServerError("RabbitMQ is not installed (Debian package rabbitmq-server)")
         super().__init__("rabbitmq")
-        self._reservations = [reserve_port() for _ in range(3)]
-        self.port, erlang_port, port_mapper = (each.getsockname()[1] for each in self._reservations)
+        self._reservations = [reserve_port() for _ in range(4)]
+        self.port, tls_port, erlang_port, port_mapper = (each.getsockname()[1] for each in self._reservations)
         self.url = f"amqp://{self.user_name}:{self.password}@{HOST}:{self.port}"
+        self.tls_url = f"amqps://{self.user_name}:{self.password}@{HOST}:{tls_port}"
+        self._settings = {"listeners.tcp.1": f"{HOST}:{self.port}", "distribution.listener.interface": HOST,
+                          "default_user": self.user_name, "default_pass": self.password}
+        if certificate_and_key is not None:
+            certificate, key = certificate_and_key
+            self._settings |= {"listeners.ssl.1": f"{HOST}:{tls_port}",
+                               "ssl_options.certfile": str(certificate), "ssl_options.keyfile": str(key)}
         self.environment |= {
             "HOME": str(self.folder), "ERL_EPMD_ADDRESS": HOST, "ERL_EPMD_PORT": str(port_mapper),
             "RABBITMQ_NODENAME": "scratch@localhost", "RABBITMQ_DIST_PORT": str(erlang_port),
@@ -36,9 +46,8 @@ class RabbitMq(Server):
         }
 
     def prepare(self) -> None:
-        (self.folder / "rabbitmq.conf").write_text(
-            f"listeners.tcp.1 = {HOST}:{self.port}\ndistribution.listener.interface = {HOST}\n"
-            f"default_user = {self.user_name}\ndefault_pass = {self.password}\n")
+        lines = (f"{name} = {value}\n" for name, value in self._settings.items())
+        (self.folder / "rabbitmq.conf").write_text("".join(lines))
 
     def command(self) -> list[str]:
         # Left to itself, Erlang starts its port mapper as a daemon, which would outlive the broker.
