@@ -8,12 +8,13 @@ import argparse
 import json
 import mimetypes
 import os
+import re
 import sys
 from collections.abc import Callable
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from urllib.parse import parse_qsl, quote
+from urllib.parse import parse_qsl
 
 import pages
 from doorbuster import Doorbuster, Refused, Unavailable, is_authentic
@@ -92,8 +93,10 @@ class Routes(BaseHTTPRequestHandler):
         return value
 
     def _id(self, name: str) -> str:
-        """Quoted, so that a visitor cannot steer a call that carries the admin token."""
-        return quote(self._field(name), safe="")
+        """Checked, so that a visitor cannot steer a call that carries the admin token."""
+        if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}", value := self._field(name)):
+            raise Refused(f"That is no {name}'s id.")
+        return value
 
     def _show(self, status: int, html: str) -> None:
         headers = {"Content-Type": "text/html; charset=utf-8", "Cache-Control": "no-store"}

@@ -1,0 +1,62 @@
+// What `./dev run` serves, as a newcomer meets it.
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { after, before, describe, it } from 'node:test';
+
+import { BINARY, ROOT, assertAccessible, closeBrowser, eventually, newPage } from '../support/index.js';
+
+describe('the sample sale', () => {
+  let folder, script, closed, address;
+  let output = '';
+
+  before(async () => {
+    folder = await mkdtemp(join(tmpdir(), 'doorbuster-'));
+    const flags = ['--listen', '127.0.0.1:0', '--admin-listen', '127.0.0.1:0', '--captcha-work', '1000'];
+    const env = { PATH: process.env.PATH, SHOP_PORT: '0', OPENS_IN_SECONDS: '2' };
+    script = spawn(join(ROOT, 'examples/run-sample.sh'), [BINARY, ...flags], { cwd: folder, env });
+    closed = once(script, 'close');
+    for (const stream of [script.stdout, script.stderr]) stream.on('data', (text) => (output += text));
+    address = await eventually(() => output.match(/Sale's page +(\S+)\n/)[1]);
+  });
+
+  after(async () => {
+    await closeBrowser();
+    script.kill();
+    await closed;
+    await rm(folder, { recursive: true });
+  });
+
+  async function buyAndPay(page) {
+    await page.getByRole('button', { name: 'Buy now' }).click();
+    await page.getByRole('link', { name: /^Pay/ }).click();
+    await page.getByRole('heading', { name: 'Checkout' }).waitFor();
+    await assertAccessible(page);
+    await page.getByRole('button', { name: 'Pay 99.00 CNY' }).click();
+    await page.getByRole('link', { name: 'Back to the sale' }).click();
+    await page.getByRole('heading', { name: 'Paid. Thank you!' }).waitFor();
+  }
+
+  it('takes a guest from the countdown to a shipment', async (t) => {
+    const page = await newPage(t);
+    await page.goto(address);
+    await buyAndPay(page);
+    await eventually(() => /shop: order\.paid: .* to guest:/.test(output));
+    const pictures = await page.locator('img').evaluateAll((all) => all.map((image) => image.naturalWidth));
+    assert.equal(pictures.filter(Boolean).length, 2, "the shop's picture and logo are shown");
+  });
+
+  it('takes a buyer who signs in at the shop as far', async (t) => {
+    const page = await newPage(t);
+    await page.goto(address);
+    await page.getByRole('link', { name: 'Sign in' }).click();
+    await page.getByLabel('Your name').fill('李雷');
+    await assertAccessible(page);
+    await page.getByRole('button', { name: 'Sign in' }).click();
+    await buyAndPay(page);
+    await eventually(() => /shop: order\.paid: .* to 李雷/.test(output));
+  });
+});

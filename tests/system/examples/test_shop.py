@@ -1,0 +1,114 @@
+"""examples/shop in front of a real node. tests/browser walks through it in Chromium."""
+
+import base64
+import hmac
+import json
+import subprocess
+import sys
+import time
+
+import pytest
+
+from support import ADMIN_TOKEN, BUYER_SECRET, REPOSITORY, Buyer, Node
+from support.feeds import Feed, new_secret, webhook_table
+from support.storefront import Storefront, heading, visit
+
+SECRET, PREVIOUS_SECRET = new_secret(), new_secret()
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("shop")
+
+
+@pytest.fixture(scope="module")
+def shop(folder):
+    """It has only the previous secret, as in the middle of a rotation."""
+    secrets = {"SHOP_WEBHOOK_SECRET": PREVIOUS_SECRET, "DOORBUSTER_ADMIN_TOKEN": ADMIN_TOKEN,
+               "DOORBUSTER_BUYER_SECRET": BUYER_SECRET}
+    command = [sys.executable, "-B", REPOSITORY / "examples/shop", "--port", "0", "--data", folder / "data"]
+    with subprocess.Popen(command, env=secrets, stdout=subprocess.PIPE, text=True) as process:
+        yield Storefront(process.stdout.readline().strip())
+        process.kill()
+
+
+@pytest.fixture(scope="module")
+def node(program, folder, shop):
+    file = folder / "doorbuster.toml"
+    file.write_text(webhook_table(name="shop", url=shop.url + "/webhook", secret=SECRET,
+                                  previous_secret=PREVIOUS_SECRET))
+    with Node(program, folder, ["--config", file]) as started:
+        yield started
+
+
+@pytest.fixture
+def sale(node, shop):
+    return node.sale(stock=5, checkout_url=shop.url + "/checkout?order={order_id}")
+
+
+def test_a_buyer_signs_in_wins_and_pays_and_is_shipped_to_once(node, shop, sale):
+    name = "<i>李</i> & co"
+    assert "Winter boots" in visit(f"{shop.url}/login?sale={sale.id}").expect(200).body
+    page, token = shop.sign_in(name, sale.id)
+    assert page == f"{node.buyer_port.url}/s/{sale.id}"
+    order = Buyer(sale, token).order()
+    checkout = visit(order["checkout_url"]).body
+    assert order["buyer"] == name and "Pay 2.50 EUR" in checkout and "<i>" not in checkout
+
+    payment_ref = shop.open_checkout(order)
+    assert [heading(shop.pay(payment_ref)) for _ in range(2)] == ["Paid", "Paid"]
+    assert heading(visit(order["checkout_url"])) == "Nothing to pay"
+    assert name in shop.await_journal("order.paid", order["id"])
+    sale.expect_counts(available=4, sold=1)
+
+    Feed(node).command("replay", sale, {"from": 1}).expect(200)
+    Feed(node).await_no_lag()
+    assert sum(order["id"] in done for done in shop.journal("order.paid")) == 1
+
+
+def test_a_second_payment_is_refunded(shop, sale):
+    order = sale.order()
+    first_tab, second_tab = shop.open_checkout(order), shop.open_checkout(order)
+    assert heading(shop.pay(first_tab)) == "Paid"
+    assert heading(shop.pay(second_tab)) == "Your money is coming back"
+    shop.await_journal("payment.refund_due", second_tab)
+    assert [payment["outcome"] for payment in order.show()["payments"]] == ["paid", "refunded"]
+
+
+def test_a_lapsed_orders_checkout_is_closed(shop, sale):
+    order = sale.order()
+    payment_ref = shop.open_checkout(order)
+    order.cancel().expect(200)
+    shop.await_journal("order.cancelled", order["id"])
+    shop.pay(payment_ref).expect(410)
+    assert order.show()["payments"] == []
+
+    sale.patch(hold_seconds=1, grace_seconds=0).expect(200)
+    assert "Closed" in shop.await_journal("order.expired", sale.order()["id"])
+
+
+def test_unsold_stock_is_taken_back(shop, sale):
+    sale.order().pay().expect(200)
+    sale.settle()
+    assert "Took back 4 " in shop.await_journal("sale.settled", sale.id)
+
+
+@pytest.mark.parametrize("secret, age, status", [
+    (PREVIOUS_SECRET, 0, 204), (new_secret(), 0, 401),
+    (PREVIOUS_SECRET, 600, 401), (PREVIOUS_SECRET, -600, 401),
+], ids=["genuine", "another secret", "old", "from the future"])
+def test_only_a_fresh_webhook_under_its_secret_is_believed(shop, secret, age, status):
+    body, timestamp = json.dumps({"type": "sale.opened"}), str(int(time.time()) - age)
+    digest = hmac.digest(base64.b64decode(secret[6:]), f"evt.{timestamp}.{body}".encode(), "sha256")
+    visit(shop.url + "/webhook", body.encode(), {
+        "webhook-id": "evt", "webhook-timestamp": timestamp,
+        "webhook-signature": "v1," + base64.b64encode(digest).decode()}).expect(status)
+
+
+def test_nonsense_is_refused_politely(shop, sale):
+    visit(shop.url + "/webhook", b"{}").expect(401)
+    visit(shop.url + "/login", {"name": " ", "sale": sale.id}).expect(400)
+    shop.pay("made-up").expect(410)
+    for target, status in [("/checkout", 400), ("/checkout?order=NOTHING", 400), ("/static/absent.css", 404),
+                           (f"/login?sale={sale.id}/ledger", 400)]:
+        assert heading(visit(shop.url + target).expect(status))
