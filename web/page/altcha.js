@@ -7,7 +7,7 @@ const WORKER = 'doorbuster-altcha';
 /** @type {number[]} */
 const primes = [];
 for (let n = 2; primes.length < 64; n++) if (primes.every((prime) => n % prime)) primes.push(n);
-const INITIAL = Int32Array.from(primes.slice(0, 8), (prime) => (Math.sqrt(prime) % 1) * 2 ** 32);
+export const INITIAL = Int32Array.from(primes.slice(0, 8), (prime) => (Math.sqrt(prime) % 1) * 2 ** 32);
 const ROUND = Int32Array.from(primes, (prime) => (Math.cbrt(prime) % 1) * 2 ** 32);
 const w = new Int32Array(64);
 
@@ -15,7 +15,7 @@ const w = new Int32Array(64);
 const turn = (x, by) => (x >>> by) | (x << (32 - by));
 
 /** Mixes in the block at `at`. @param {Int32Array} hash @param {DataView} input @param {number} at */
-function compress(hash, input, at) {
+export function compress(hash, input, at) {
   let a = hash[0], b = hash[1], c = hash[2], d = hash[3], e = hash[4], f = hash[5], g = hash[6], h = hash[7];
   for (let i = 0; i < 64; i++) {
     if (i < 16) w[i] = input.getInt32(at + 4 * i);

@@ -82,6 +82,10 @@ export class Buyer {
     return buyer === state.buyer?.id && Date.parse(expires_at) > clock.now() + 30_000 ? pass : undefined;
   }
 
+  get headers() {
+    return this.pass ? { 'Doorbuster-Pass': this.pass } : undefined;
+  }
+
   earnPass = shared(async () => {
     const buyer = this.#context.state.buyer?.id;
     this.#context.memory.set('pass', { buyer, ...(await this.#earn('pass', this.call)) });

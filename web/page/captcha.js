@@ -1,4 +1,4 @@
-/** @import {Call, Context} from './types.js' */
+/** @import {Call, Context, Widget} from './types.js' */
 import { solve } from './altcha.js';
 import { problemOf } from './api.js';
 import { backoff } from './clock.js';
@@ -24,5 +24,34 @@ export async function earn({ clock, options, route }, prize, call) {
       fallback = challenge;
       await clock.sleep(backoff(failures));
     }
+  }
+}
+
+/**
+ * Shows Turnstile, hCaptcha or reCAPTCHA in `slot`, and resolves to its response.
+ * @param {HTMLElement} slot @param {Widget} widget @returns {Promise<string>}
+ */
+export async function showCaptcha(slot, { provider, site_key, script_url }) {
+  const globals = /** @type {any} */ (window);
+  const name = provider === 'recaptcha' ? 'grecaptcha' : provider;
+  if (!globals[name]?.render) {
+    await new Promise((resolve, reject) => {
+      const src = new URL(script_url);
+      src.searchParams.set('render', 'explicit');
+      src.searchParams.set('onload', 'doorbusterCaptcha');
+      globals.doorbusterCaptcha = resolve;
+      setTimeout(reject, 10_000);
+      document.head.append(Object.assign(document.createElement('script'), { src, onerror: reject }));
+    });
+  }
+  const box = slot.appendChild(document.createElement('div'));
+  let id;
+  try {
+    return await new Promise((callback, reject) => {
+      id = globals[name].render(box, { sitekey: site_key, callback, 'error-callback': reject });
+    });
+  } finally {
+    box.hidden = true;
+    globals[name].remove?.(id);
   }
 }

@@ -12,6 +12,18 @@ export function write(element, words) {
   if (element.textContent !== words) element.textContent = words;
 }
 
+/** @param {string} question @param {() => void} act */
+export function confirm(question, act) {
+  const dialog = /** @type {HTMLDialogElement} */ (find('dialog'));
+  write(find('#confirm'), question);
+  find('#keep').onclick = () => dialog.close();
+  find('#give-up').onclick = () => {
+    dialog.close();
+    act();
+  };
+  dialog.showModal();
+}
+
 /** @param {unknown} url @returns {url is string} */
 export const isWebUrl = (url) => /^https?:\/\//i.test(`${url}`);
 

@@ -1,14 +1,16 @@
 // A buyer's side of one sale, with no DOM. The manual is docs/page.md.
-/** @import {Choice, Context, Intent, Options, Problem, Sale, State, Status} from './types.js' */
+/** @import {Choice, Context, Intent, Options, Problem, Progress, Sale, State} from './types.js' */
 import { Api, problemOf } from './api.js';
 import { Buyer } from './buyer.js';
 import { Clock } from './clock.js';
 import { Memory } from './memory.js';
 import { Orders } from './orders.js';
-import { purchase } from './purchase.js';
+import { Prospects } from './prospects.js';
+import { RESUME_MS, purchase } from './purchase.js';
+import { actionOf, allowanceOf, statusOf } from './status.js';
 import { watch } from './watch.js';
 
-export { showCaptcha } from './widget.js';
+export { showCaptcha } from './captcha.js';
 
 /** Refusals that are no news once the state says so. */
 const SILENT = ['unauthorized', 'token_expired', 'unknown_attempt', 'paused', 'ended'];
@@ -17,6 +19,7 @@ export class Session {
   #context;
   #buyer;
   #orders;
+  #prospects;
   #preparing = false;
   /** Until then a refusal knows better than a poll, which may come from a cache. */
   #refusedUntil = 0;
@@ -35,6 +38,7 @@ export class Session {
     this.#context = context;
     this.#buyer = new Buyer(context);
     this.#orders = new Orders(context, this.#buyer);
+    this.#prospects = new Prospects(context, this.#buyer, this.#orders);
     this.now = context.clock.now;
 
     for (const type of ['online', 'storage', 'visibilitychange']) {
@@ -45,34 +49,37 @@ export class Session {
     }
     this.#run(() => watch(context, (sale) => this.#show(sale)));
     this.#run(() => this.#orders.follow());
+    this.#run(() => this.#prospects.follow());
   }
 
   get state() {
     return this.#context.state;
   }
 
-  /** How many more units this buyer may take. */
   get allowance() {
-    const { sale, orders } = this.state;
-    const taken = orders.filter(({ status }) => status === 'reserved' || status === 'paid');
-    return Math.max(taken.reduce((left, { quantity }) => left - quantity, sale?.limit_per_buyer ?? 0), 0);
+    return allowanceOf(this.state);
   }
 
-  /** What stands between the buyer and this item. @param {string} [sku] @returns {Status} */
-  status(sku) {
-    const { sale, purchase, signIn } = this.state;
-    if (!sale) return sale === null ? 'not_found' : 'loading';
-    if (purchase) return 'queued';
-    if (!this.allowance) return 'limit_reached';
-    if (sale.phase === 'ended') return 'ended';
-    const { status } = sale.items.find((item) => item.sku === sku) ?? sale.items[0];
-    if (signIn && status !== 'sold_out') return 'sign_in';
-    return sale.phase === 'open' ? status : sale.phase;
+  /** @returns {string | undefined} */
+  get seedHash() {
+    return this.#context.memory.get('seed_hash') ?? this.state.sale?.seed_hash;
   }
 
-  /** Resolves to the order, or to nothing if `state` says why not. @param {Partial<Choice>} choice */
-  async buy({ sku = this.state.sale?.items[0].sku, quantity = 1 } = {}) {
-    if (sku && this.state.sale) return this.#pursue({ sku, quantity, key: '', at: this.now() });
+  status = (sku = '') => statusOf(this, sku);
+
+  /** @param {Choice} choice */
+  action = (choice) => actionOf(this, choice);
+
+  /** Resolves to the order, or to nothing if `state` says why not. */
+  buy = (choice = {}) => this.#press(choice);
+  enter = (choice = {}) => this.#press(choice, 'entry');
+  withdraw = () => this.#press(this.state.entry, 'entry/withdraw');
+  join = (choice = {}) => this.#press(choice, 'waiting');
+  leave = () => this.#press(this.state.waiting, 'waiting/leave');
+
+  /** @param {(progress: Progress) => void} [onProgress] */
+  async checkDraw(onProgress) {
+    return (await import('./draw-check.js')).checkDraw(this.#context, onProgress);
   }
 
   /** @param {string} id */
@@ -89,7 +96,9 @@ export class Session {
     this.#orders.doubt();
     this.#prepare();
     const intent = this.#context.memory.get('purchase');
+    const reading = this.#run(() => this.#prospects.refresh());
     if (this.state.buyer && intent?.buyer === this.state.buyer.id) await this.#pursue(intent);
+    await reading;
   }
 
   stop() {
@@ -98,12 +107,14 @@ export class Session {
 
   /** @param {Partial<State>} changes */
   #update(changes) {
-    const { allowance, state: { buyer } } = this;
+    const { allowance, state: { buyer, entry } } = this;
     const { clock, options } = this.#context;
     const state = (this.#context.state = { ...this.state, ...changes });
     const another = changes.buyer && changes.buyer.id !== buyer?.id;
-    if (another) state.orders = [];
-    if (another || allowance !== this.allowance) state.refusal = undefined;
+    if (another) Object.assign(state, { orders: [], entry: undefined, waiting: undefined });
+    if (another || allowance !== this.allowance || state.entry?.rank !== entry?.rank) {
+      state.refusal = undefined;
+    }
     // Later, so that a listener which throws cannot break a purchase.
     queueMicrotask(() => clock.signal.aborted || options.onChange?.(this.state));
   }
@@ -113,8 +124,10 @@ export class Session {
     const known = this.state.sale;
     const backwards = known && (!sale || (sale.phase === 'scheduled' && known.phase !== 'scheduled'));
     if (backwards || (this.now() < this.#refusedUntil && sale?.phase !== 'ended')) return;
+    const { memory } = this.#context;
+    if (sale?.phase === 'scheduled' && !memory.get('seed_hash')) memory.set('seed_hash', sale.seed_hash);
     this.#update({ sale });
-    if (known) this.#prepare();
+    if (known && (known.mode !== 'draw' || known.phase === sale?.phase)) this.#prepare();
     else this.refresh();
   }
 
@@ -131,26 +144,32 @@ export class Session {
     });
   }
 
+  /** @param {Partial<Choice>} choice @param {Intent['action']} [action] */
+  async #press({ sku = this.state.sale?.items[0].sku, quantity = 1 } = {}, action) {
+    if (sku && this.state.sale) return this.#pursue({ action, sku, quantity, key: '', at: this.now() });
+  }
+
   /** @param {Intent} intent without a key, a new one */
   async #pursue(intent) {
     if (this.state.purchase) return;
     const { clock, memory } = this.#context;
-    const { sku, quantity, key, at } = intent;
+    const { action, sku, quantity, key, at } = intent;
     const presser = this.state.buyer;
-    this.#update({ purchase: { sku, quantity }, refusal: undefined });
+    this.#update({ purchase: { action, sku, quantity }, refusal: undefined });
     const order = await this.#run(async () => {
       await this.#buyer.signIn();
       if (!key) {
         intent = { ...intent, key: this.#orders.nextKey, buyer: (this.state.buyer ?? presser)?.id };
         memory.set('purchase', intent);
       }
-      return purchase(this.#context, this.#buyer, intent, Boolean(key));
+      if (!action) return purchase(this.#context, this.#buyer, intent, Boolean(key));
+      if (this.now() - at < RESUME_MS) await this.#prospects.send(action, intent);
     }, sku);
     // One that is cut short, by a sign-in or by `stop`, is kept for later.
     const decided = this.state.buyer && !clock.signal.aborted;
     if (decided && memory.get('purchase')?.at === at) memory.set('purchase');
     if (order) this.#orders.put(order);
-    this.#update({ purchase: undefined });
+    this.#update({ purchase: undefined, pressed: { sku, quantity } });
     return order;
   }
 

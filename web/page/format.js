@@ -1,4 +1,4 @@
-/** @import {Sale} from './types.js' */
+/** @import {Choice, Sale} from './types.js' */
 import { language } from './text.js';
 
 // Some systems report tags that Intl throws on, like en-US@posix.
@@ -16,6 +16,10 @@ export const money = ({ currency, currency_digits }, amount) =>
     maximumFractionDigits: currency_digits,
     trailingZeroDisplay: 'stripIfInteger',
   });
+
+/** @param {Sale} sale @param {Choice} choice */
+export const describe = ({ items }, { sku, quantity }) =>
+  `${items.find((item) => item.sku === sku)?.title} × ${quantity}`;
 
 /** @param {string} time */
 export const dateTime = (time) =>

@@ -5,6 +5,7 @@ import { Session, showCaptcha } from './doorbuster.js';
 import { Memory } from './memory.js';
 import { language, text } from './text.js';
 import { onChoice, showChoice, showCountdown, showOffer } from './view-offer.js';
+import { onProspects, showProspects } from './view-prospects.js';
 import { showAction, showOrders } from './view-purchase.js';
 
 /** Where storage is forbidden, the tab's history entry still outlives a reload. @returns {Store} */
@@ -57,18 +58,19 @@ function render() {
     showChoice(session, sale, wish);
   }
   tick();
+  if (sale) showProspects(session, sale);
 }
 
 function tick() {
   const { sale } = session.state;
   if (sale) showCountdown(sale, session.now());
-  showAction(session, session.status(wish.sku));
+  showAction(session, wish);
   if (sale) showOrders(session, sale);
 }
 
 /** @param {State} state */
 function onChange(state) {
-  const { sale, signIn } = state;
+  const { sale, signIn, entry } = state;
   // The page of a sale that was not yet visible has a policy that forbids its pictures.
   if (before.sale === null && sale) location.reload();
   // The shop renews a token that runs out while it is needed. One that arrives expired must not loop.
@@ -76,6 +78,8 @@ function onChange(state) {
   if (before.buyer && signIn === 'token_expired' && needed && isWebUrl(sale?.login_url)) {
     location.assign(sale.login_url);
   }
+  const changed = entry?.sku !== before.entry?.sku || entry?.quantity !== before.entry?.quantity;
+  if (changed) wish = { ...wish, ...entry };
   before = state;
   render();
 }
@@ -101,7 +105,11 @@ let before = session.state;
 document.documentElement.lang = language;
 translate(document);
 onChoice(choose);
-find('#buy').onclick = () => session.status(wish.sku) === 'available' && session.buy(wish);
+onProspects(session);
+find('#buy').onclick = () => {
+  const action = session.action(wish);
+  if (action) session[action](wish);
+};
 for (const image of document.images) image.onerror = () => (image.hidden = true);
 onhashchange = () => {
   takeToken();

@@ -6,7 +6,7 @@ import { backoff } from './clock.js';
 const wait = 25;
 
 /** A press that was interrupted for longer than this is looked up, but not sent again. */
-const RESUME_MS = 600_000;
+export const RESUME_MS = 600_000;
 
 /**
  * Sees one purchase through to its order or its refusal, always under the same key.
@@ -18,7 +18,7 @@ export async function purchase({ clock, route }, buyer, { key, sku, quantity, at
   const abandoned = clock.now() - at > RESUME_MS;
   let path;
   for (let setbacks = 0; ; ) {
-    const { pass } = buyer;
+    const { pass, headers } = buyer;
     try {
       if (polling) {
         const { status, order, code } = await buyer.call('GET', `${route}/attempt?key=${key}`, { wait });
@@ -26,7 +26,6 @@ export async function purchase({ clock, route }, buyer, { key, sku, quantity, at
         if (status === 'lost') throw new Refusal({ code });
         await clock.sleep(backoff(0));
       } else {
-        const headers = pass ? { 'Doorbuster-Pass': pass } : undefined;
         path ??= (await buyer.call('POST', `${route}/path`, { wait, headers })).path;
         const request = { wait, headers: { 'Idempotency-Key': key }, body: { sku, quantity } };
         const reply = await buyer.call('POST', path, request);

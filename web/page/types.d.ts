@@ -30,6 +30,11 @@ export interface Sale {
   limit_per_buyer: number;
   buyer_can_cancel: boolean;
   hold_seconds: number;
+  mode: 'first_come' | 'draw';
+  entries_from?: string;
+  seed_hash?: string;
+  waiting_list: number;
+  offer_seconds: number;
   items: Item[];
 }
 
@@ -70,8 +75,54 @@ export interface Choice {
   quantity: number;
 }
 
-/** A press of the button, stored until it is decided. */
-export interface Intent extends Choice {
+/** A buyer's standing in the draw or on the waiting list. With `none` it has no other field. */
+export interface Prospect extends Choice {
+  status: 'none' | 'entered' | 'won' | 'lost' | 'cancelled' | 'waiting' | 'offered' | 'closed';
+  ticket?: number;
+  rank?: number;
+  place?: number;
+  order?: Order;
+}
+
+export interface Draw {
+  seed_hash: string;
+  entrants: number;
+  seed?: string;
+  list_hash?: string;
+}
+
+/** A line of the draw's public list. */
+export interface Ticket extends Choice {
+  ticket: number;
+  rank: number;
+  won: boolean;
+}
+
+/** How many tickets a step of the check has been through. */
+export interface Progress {
+  step: 'reading' | 'shuffling';
+  done: number;
+}
+
+export type Fault = 'seed' | 'list' | 'ticket' | 'order' | 'wins';
+
+export interface Verdict {
+  /** Empty if the draw matches. */
+  faults: Fault[];
+  entrants: number;
+  /** Whether this browser saw the seed's hash before the draw. */
+  remembered: boolean;
+  /** The buyer's own. */
+  ticket?: number;
+}
+
+export interface Press extends Choice {
+  /** Its route under the sale's. A purchase has none. */
+  action?: 'entry' | 'entry/withdraw' | 'waiting' | 'waiting/leave';
+}
+
+/** A press of a button, stored until it is decided. */
+export interface Intent extends Press {
   buyer?: string;
   key: string;
   at: number;
@@ -118,8 +169,12 @@ export interface State {
   signIn?: 'unauthorized' | 'token_expired';
   /** A CAPTCHA is being solved. */
   verifying?: boolean;
-  /** The undecided purchase. */
-  purchase?: Choice;
+  /** The undecided press. */
+  purchase?: Press;
+  /** The choice of the last press that was decided. */
+  pressed?: Choice;
+  entry?: Prospect;
+  waiting?: Prospect;
   orders: Order[];
   /** The code of the last refusal. */
   refusal?: string;
@@ -132,6 +187,12 @@ export type Status =
   | 'loading'
   | 'not_found'
   | 'queued'
+  | 'sending'
+  | 'entries_soon'
+  | 'entries_open'
+  | 'entered'
+  | 'drawing'
+  | 'waiting'
   | 'limit_reached'
   | 'sign_in';
 

@@ -26,7 +26,7 @@ function paint(hex = '#d92b2b') {
 /** @param {Sale} sale @param {Item} item */
 export function showOffer(sale, { title, price, list_price = 0 }) {
   paint(sale.brand_color);
-  write(find('h1'), (document.title = sale.title));
+  write(find('h1'), sale.title);
   write(find('#only-item'), sale.items.length > 1 || title === sale.title ? '' : title);
   write(find('#description'), sale.description ?? '');
   point(find('#picture'), sale.image_url);
@@ -41,6 +41,7 @@ export function showOffer(sale, { title, price, list_price = 0 }) {
 
   const start = dateTime(sale.starts_at);
   const jitter = sale.start_jitter_seconds;
+  write(find('#start'), text(sale.mode === 'draw' ? 'draw' : 'starts'));
   write(find('#starts'), jitter ? text('jitter', start, duration(jitter)) : start);
   write(find('#ends'), dateTime(sale.ends_at));
   write(find('#limit'), text('perBuyer', number(sale.limit_per_buyer)));
@@ -48,14 +49,16 @@ export function showOffer(sale, { title, price, list_price = 0 }) {
 }
 
 /** @param {Sale} sale @param {number} now */
-export function showCountdown({ phase, starts_at, ends_at, items }, now) {
+export function showCountdown({ phase, mode, entries_from = '', starts_at, ends_at, items }, now) {
   const waiting = phase === 'scheduled';
   const gone = phase === 'open' && items.every(({ status }) => status === 'sold_out');
   const running = waiting || (phase === 'open' && !gone);
-  const left = Date.parse(waiting ? starts_at : ends_at) - now;
+  const early = waiting && now < Date.parse(entries_from);
+  const left = Date.parse(early ? entries_from : waiting ? starts_at : ends_at) - now;
   const parts = countdown(left);
   const counting = running && left > 0 && (waiting || parts[0].length < 3);
-  const label = counting ? (waiting ? 'startsIn' : 'endsIn') : waiting ? 'imminent' : 'onSale';
+  const stage = early ? 'entries' : waiting ? mode : 'open';
+  const label = `${stage}_${counting ? 'in' : 'now'}`;
   write(find('#phase'), text(running ? label : gone ? 'sold_out' : phase));
   find('#band').classList.toggle('idle', !running);
 

@@ -1,27 +1,40 @@
 // The button, the line above it that says what is going on, and a card for each order.
-/** @import {Order, Sale, Session, Status} from './types.js' */
-import { find, point, stamp, write } from './dom.js';
-import { countdown, money, timeOfDay } from './format.js';
+/** @import {Choice, Order, Sale, Session, Status} from './types.js' */
+import { confirm, find, point, stamp, write } from './dom.js';
+import { countdown, describe, money, timeOfDay } from './format.js';
 import { text } from './text.js';
 
-/** @param {Session} session @param {Status} status */
-function note({ state, now }, status) {
-  const { delay, refusal, signIn, verifying, orders } = state;
-  if (delay) return text(delay.code, timeOfDay(delay.until));
-  if (status === 'sign_in') return text(`${signIn}`);
-  if (verifying && ['scheduled', 'queued'].includes(status)) return text('verifying');
-  if (refusal && refusal !== 'sold_out' && status !== 'ended') return text(refusal) || text('failed');
-  const last = orders.at(-1);
-  if (status === 'limit_reached' && last) return text(statusOf(last, now()));
-  return text(`${status}_note`);
+/** The draw's result or an offer, while it is news. @param {Session} session */
+function news({ state: { entry, waiting, orders }, now }) {
+  const held = orders.filter((order) => statusOf(order, now()) === 'reserved').map(({ id }) => id);
+  const prize = [waiting, entry].find((prospect) => held.includes(`${prospect?.order?.id}`));
+  const blank = waiting?.status === 'closed' ? waiting : !orders.length && entry;
+  return prize ?? (blank && ['lost', 'closed'].includes(blank.status) ? blank : undefined);
 }
 
-/** @param {Session} session @param {Status} status */
-export function showAction(session, status) {
-  const { sale, buyer, orders, purchase, refusal, delay } = session.state;
+/** @param {Session} session @param {Status} status @param {string} [action] */
+function note(session, status, action) {
+  const { delay, refusal, signIn, verifying, orders, entry, waiting } = session.state;
+  if (delay) return text(delay.code, timeOfDay(delay.until));
+  if (status === 'sign_in') return text(`${signIn}`);
+  if (verifying && /^(scheduled|queued|sending|entries)/.test(status)) return text('verifying');
+  if (refusal && refusal !== 'sold_out' && status !== 'ended') return text(refusal) || text('failed');
+  const told = news(session);
+  const lead = text(`${told?.status}_news`);
+  if (told?.order) return lead;
+  const last = orders.at(-1);
+  if (status === 'limit_reached' && last) return text(statusOf(last, session.now()));
+  return lead + text(`${action === 'join' ? action : status}_note`, waiting?.place ?? entry?.ticket);
+}
+
+/** @param {Session} session @param {Choice} choice */
+export function showAction(session, choice) {
+  const { sale, buyer, orders, purchase, refusal, delay, entry, waiting } = session.state;
+  const status = session.status(choice.sku), action = session.action(choice), told = news(session);
   const mustSignIn = status === 'sign_in' && sale?.login_url;
   const done = status === 'limit_reached';
-  write(find('#note'), note(session, status));
+  write(find('#note'), note(session, status, action));
+  if (sale) write(find('title'), (told?.order ? `${text(`${told.status}_card`)} ` : '') + sale.title);
   // With no button to explain, the order's card has said it all, except to a screen reader.
   find('#action').classList.toggle('unseen', done && !delay && !refusal);
 
@@ -29,13 +42,14 @@ export function showAction(session, status) {
   button.hidden = !sale || done || Boolean(mustSignIn);
   button.className = `button ${status}`;
   // Unlike `disabled`, this keeps the keyboard's focus through the countdown and the queue.
-  button.setAttribute('aria-disabled', `${status !== 'available'}`);
-  write(button, text(status) || text('buy'));
+  button.setAttribute('aria-disabled', `${!action}`);
+  write(button, text(action && status === 'entered' ? 'change' : action ?? status) || text('buy'));
   point(find('#must-sign-in'), mustSignIn);
 
   const member = buyer && !buyer.guest;
-  // A guest who signs in becomes another buyer, and would lose sight of their order.
-  const mayLeave = !buyer || (!member && !purchase && !orders.some(({ status }) => status === 'reserved'));
+  // A guest who signs in becomes another buyer, and would lose sight of these.
+  const pending = [...orders, entry, waiting].some((it) => /reserved|entered|waiting/.test(`${it?.status}`));
+  const mayLeave = !buyer || (!member && !purchase && !pending);
   point(find('#sign-in'), mayLeave && !mustSignIn && sale?.login_url);
   write(find('#who'), buyer ? text(member ? 'member' : 'guest') : '');
 }
@@ -59,11 +73,11 @@ export function showOrders(session, sale) {
     const status = statusOf(order, session.now());
     const held = status === 'reserved';
     const hadFocus = card.contains(document.activeElement);
-    const item = sale.items.find(({ sku }) => sku === order.sku);
+    const offered = held && session.state.waiting?.order?.id === order.id;
     const amount = money(sale, order.amount);
     const left = countdown(Date.parse(order.expires_at) - session.now());
-    write(find('h2', card), text(status));
-    write(find('.what', card), `${item?.title} × ${order.quantity}`);
+    write(find('h2', card), text(offered ? 'offered_card' : status));
+    write(find('.what', card), describe(sale, order));
     write(find('.amount', card), amount);
     write(find('[role=timer]', card), left.join(':').replace(/^(00:){1,2}/, ''));
     write(find('a', card), text('pay', amount));
@@ -78,16 +92,8 @@ export function showOrders(session, sale) {
 /** @param {Session} session @param {string} id */
 function addCard(session, id) {
   const card = stamp('#order');
-  const dialog = /** @type {HTMLDialogElement} */ (find('dialog'));
   write(find('small', card), text('order', id));
-  find('button', card).onclick = () => {
-    find('#keep').onclick = () => dialog.close();
-    find('#give-up').onclick = () => {
-      dialog.close();
-      session.cancel(id);
-    };
-    dialog.showModal();
-  };
+  find('button', card).onclick = () => confirm(text('confirm'), () => session.cancel(id));
   cards.set(id, card);
   find('#orders').prepend(card);
   return card;

@@ -32,6 +32,7 @@ function pauseAfter(sale, context) {
 /** @param {Context} context @returns {() => Promise<Sale>} */
 function liveReader(context) {
   const { api, clock, route } = context;
+  const read = () => api.call('GET', route, { cache: 'no-cache', background });
   let timed = 0;
   /** @type {Promise<Pick<Sale, 'phase'>> | undefined} */
   let signal;
@@ -43,12 +44,13 @@ function liveReader(context) {
       // The long poll may have died while the phone slept, so look anyway on waking, or if it is late.
       const late = clock.sleep(Math.min(untilStart(sale, context), 25_000) + jitter(10_000));
       const { phase } = (await Promise.race([signal, late])) ?? sale;
-      if (phase !== 'scheduled') return { ...sale, phase };
+      // A draw takes stock before it opens.
+      if (phase !== 'scheduled') return { ...(sale.mode === 'draw' ? await read() : sale), phase };
     }
     // A jump of the device's clock, either way, also looks like a minute gone by.
     const timing = Math.abs(Date.now() - timed) > 60_000 && api.call('GET', '/v1/time', { background });
     if (timing) timed = Date.now();
-    return (await Promise.all([api.call('GET', route, { cache: 'no-cache', background }), timing]))[0];
+    return (await Promise.all([read(), timing]))[0];
   };
 }
 
