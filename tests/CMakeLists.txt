@@ -21,3 +21,6 @@ set_target_properties(simulator PROPERTIES ENABLE_EXPORTS ON)
 add_library(failing_disk MODULE faults/failing_disk.cpp)
 target_compile_options(failing_disk PRIVATE -fno-sanitize=all)
 target_link_options(failing_disk PRIVATE -fno-sanitize=all)
+
+# Only the fuzz preset can link these.
+add_subdirectory(fuzz)

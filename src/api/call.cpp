@@ -159,10 +159,11 @@ Done Call::come_back_on_answer(Deadline deadline) {
   };
 }
 
-Refusal Call::come_back_when(std::move_only_function<bool(const View&)> has_news, Deadline deadline) {
+Refusal Call::come_back_when(std::move_only_function<bool(const View&)> has_news, Deadline deadline,
+                             View::News news) {
   const auto come_back = after_waiting();
   const http::Ticket ticket = reply.park(Wait::for_news, deadline, come_back);
-  dispatcher_.edge().watch(*view,
+  dispatcher_.edge().watch(*view, news,
                            [ticket, come_back, has_news = std::move(has_news)](const View& changed) mutable {
                              if (changed.desk().retired() || !changed.sale().exists() || has_news(changed))
                                ticket.resume(come_back);

@@ -57,7 +57,8 @@ class Call {
                          std::string_view cache_control);
   Refusal come_back_when_fresh();
   // A long poll. Only if can_wait().
-  Refusal come_back_when(std::move_only_function<bool(const View&)> has_news, Deadline deadline);
+  Refusal come_back_when(std::move_only_function<bool(const View&)> has_news, Deadline deadline,
+                         View::News news = View::News::milestones);
   bool can_wait(Deadline deadline) const { return !visit.has_waited && reply.now() < deadline; }
   Refusal submit(Command command, Respond respond);
   // With visit.at_gate set to what the gate knows of the buyer's key.

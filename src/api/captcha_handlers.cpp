@@ -41,13 +41,14 @@ void count_captcha(Call& call, CaptchaResult result) {
 Refusal ask_provider(Call& call, const std::string& response) {
   const http::Ticket ticket = call.park_for_result(kPatienceForProvider, "the CAPTCHA provider is slow");
   const std::string range = AddressRange{.first = call.client()}.text();
-  const auto come_back = [ticket, next = call.again()](CaptchaResult result) mutable {
+  auto come_back = [ticket, next = call.again()](std::optional<CaptchaResult> result) mutable {
     next.visit.captcha = result;
-    ticket.post(next);
-  };
-  if (!call.services().captcha_provider.verify(response, range.substr(0, range.find('/')), come_back))
+    if (result) return ticket.post(next);
     ticket.post(
         [](http::Reply& reply) { reply.send(http::Problem(busy("too many CAPTCHAs wait to be checked"))); });
+  };
+  if (!call.services().captcha_provider.verify(response, range.substr(0, range.find('/')), come_back))
+    come_back(std::nullopt);
   return std::nullopt;
 }
 

@@ -10,6 +10,8 @@
 namespace doorbuster::handlers {
 namespace {
 
+constexpr int64_t kShortTicketPage = 1000;
+
 void send_prospect(http::Reply& reply, const Answer& answer) {
   reply.send(http::Response{
       .body = render_prospect(answer.snapshot->sale, answer.outcome.prospect, answer.outcome.order)});
@@ -94,12 +96,18 @@ Refusal show_draw(Call& call) {
 Refusal draw_tickets(Call& call) {
   const auto after = call.page_start();
   if (!after) return after.error();
-  const auto limit = call.number("limit", 1000, 1, 10'000);
+  const auto limit = call.number("limit", kShortTicketPage, 1, 10'000);
   if (!limit) return limit.error();
   const Sale& sale = call.sale();
   if (!sale.draw) return no_draw();
   if (sale.purged_at) return sale_purged();
   if (!sale.is_drawn()) return Error{.code = Code::not_started, .detail = "the draw has not been made"};
+  Services& services = call.services();
+  if ((std::min(*limit, sale.draw->entrants) > kShortTicketPage &&
+       !services.long_ticket_pages.allow({}, call.reply.now())) ||
+      (!sale.draw->tickets && !services.wakings_for_tickets.allow({}, call.reply.now()))) {
+    return busy("too many are reading draws");
+  }
   if (sale.draw->tickets) return send_tickets(call.reply, sale, *after, *limit), std::nullopt;
   // Any question wakes a settled sale's book, and with it the tickets.
   return call.submit(FindEntry{}, [after = *after, limit = *limit](http::Reply& reply, const Answer& answer) {

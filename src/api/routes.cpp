@@ -29,7 +29,7 @@ constexpr auto kBuyerRoutes = std::to_array<Route>({
     {"GET",  "/assets/*/*",                handlers::page_asset,       anyone},
     {"GET",  "/v1/sales/*/captcha",        handlers::captcha,          maybe_buyer, sale,       to_refuse,  poll},
     {"POST", "/v1/sales/*/pass",           handlers::pass,             buyer,       sale,       to_refuse,  purchase},
-    {"POST", "/v1/sales/*/guest",          handlers::guest,            anyone,      sale,       to_refuse,  purchase},
+    {"POST", "/v1/sales/*/guest",          handlers::guest,            anyone,      sale,       to_refuse,  poll},  // or anyone could crowd buyers out
     {"POST", "/v1/sales/*/entry",          handlers::enter_draw,       buyer,       sale,       to_refuse,  purchase},
     {"GET",  "/v1/sales/*/entry",          handlers::own_entry,        buyer,       sale,       to_refuse,  poll},
     {"POST", "/v1/sales/*/entry/withdraw", handlers::withdraw_entry,   buyer,       sale,       to_refuse},

@@ -172,7 +172,7 @@ Refusal ledger(Call& call) {
     return view.sale().seq > after || view.sale().purged_at;
   };
   if (!has_news(*call.view)) {
-    return call.can_wait(*deadline) ? call.come_back_when(has_news, *deadline)
+    return call.can_wait(*deadline) ? call.come_back_when(has_news, *deadline, View::News::entries)
                                     : call.send(R"({"entries":[]})");
   }
   const auto query = [shown = call.view->snapshot(), after = *after, limit = *limit](Store& store,

@@ -55,6 +55,9 @@ struct Services {
   const Publisher* publisher = nullptr;
   std::vector<const http::Server*> servers{};
   NodeFacts node{};
+  // A draw's list needs no token, and costs far more than other reads. These are for all callers together.
+  RateLimiter long_ticket_pages{50, 1};
+  RateLimiter wakings_for_tickets{1, 1};
   std::array<Counter, kNames<CaptchaResult>.size()> captchas{};
   Counter guests{};
 };

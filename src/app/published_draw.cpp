@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <thread>
 
 #include "app/admin_client.h"
 #include "app/commands.h"
@@ -18,6 +19,16 @@ struct SaleAddress {
   std::string sale;
 };
 
+// A page that is published on a CDN names where its API is.
+std::optional<std::string> api_named_by(const std::string& page_url) {
+  constexpr std::string_view kAttribute = "data-api=\"";
+  const Exchange page = HttpClient().send({.url = page_url, .timeout = 10s});
+  const size_t at = page ? page->body.find(kAttribute) : std::string::npos;
+  if (at == std::string::npos) return std::nullopt;
+  std::string_view rest = std::string_view(page->body).substr(at + kAttribute.size());
+  return rest.starts_with("http") ? std::optional(std::string(take_until(rest, '"'))) : std::nullopt;
+}
+
 SaleAddress locate_sale(const Arguments& arguments) {
   std::string_view given = arguments.sale;
   if (!given.contains("://"))
@@ -28,7 +39,9 @@ SaleAddress locate_sale(const Arguments& arguments) {
   if (at == std::string_view::npos)
     throw Failure(ExitCode::bad_usage, "SALE must be an id, or an address like https://host/s/ID");
   std::string_view rest = given.substr(at + 3);
-  return {.url = std::string(given.substr(0, at)), .sale = std::string(take_until(rest, '/'))};
+  const std::string site(given.substr(0, at));
+  const std::string sale(take_until(rest, '/'));
+  return {.url = api_named_by(site + "/s/" + sale + "/").value_or(site), .sale = sale};
 }
 
 }  // namespace
@@ -37,10 +50,15 @@ PublishedDraw fetch_draw(const std::string& url, const std::string& sale,
                          const std::vector<std::string>& headers) {
   HttpClient client;
   const auto get = [&](const std::string& rest) {
-    return fetch_json(
-        client,
-        {.url = fmt::format("{}/v1/sales/{}/draw{}", url, percent_encode(sale), rest), .headers = headers},
-        "buyer's port");
+    const OutgoingRequest request{
+        .url = fmt::format("{}/v1/sales/{}/draw{}", url, percent_encode(sale), rest), .headers = headers};
+    for (int tries = 1;; ++tries, std::this_thread::sleep_for(1s)) {
+      try {
+        return fetch_json(client, request, "buyer's port");
+      } catch (const Refused& refusal) {
+        if (tries == 30 || (refusal.reason != Code::busy && refusal.reason != Code::rate_limited)) throw;
+      }
+    }
   };
   PublishedDraw draw;
   std::map<std::string, ItemIndex, std::less<>> items;

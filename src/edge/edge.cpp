@@ -50,9 +50,9 @@ bool Edge::is_fresh(const SaleKey& sale, PollNumber poll) {
   return view == nullptr || is_ready(view->desk());
 }
 
-void Edge::watch(View& view, View::Watcher watcher) {
+void Edge::watch(View& view, View::News news, View::Watcher watcher) {
   watched_.insert(&view);
-  if (view.add_watcher(std::move(watcher))) nudge();
+  if (view.add_watcher(std::move(watcher), news)) nudge();
 }
 
 void Edge::nudge() {

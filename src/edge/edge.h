@@ -35,8 +35,8 @@ class Edge {
   // if that takes until `give_up_at`.
   void when_fresh(SaleKey sale, Deadline give_up_at, Task then);
 
-  // Calls `watcher` whenever the view changes.
-  void watch(View& view, View::Watcher watcher);
+  // Calls `watcher` whenever the view has such news.
+  void watch(View& view, View::News news, View::Watcher watcher);
 
  private:
   struct Waiter {

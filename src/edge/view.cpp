@@ -1,5 +1,7 @@
 #include "edge/view.h"
 
+#include <tuple>
+
 namespace doorbuster {
 
 void View::refresh() {
@@ -9,6 +11,9 @@ void View::refresh() {
   auto snapshot = desk_->snapshot();
   if (status_ && !snapshot->sale.looks_like(snapshot_->sale)) status_.reset();
   if (page_ && snapshot->sale.terms != snapshot_->sale.terms) page_.reset();
+  const auto milestones = [](const Sale& sale) { return std::tie(sale.phase, sale.terms, sale.waits_ended); };
+  of_entries_.has_news = true;
+  if (snapshot_ && milestones(snapshot->sale) != milestones(snapshot_->sale)) of_milestones_.has_news = true;
   snapshot_ = std::move(snapshot);
 }
 
@@ -30,25 +35,29 @@ const View::Rendered& View::page(const std::function<Rendered(const Terms&)>& re
   return *page_;
 }
 
-bool View::add_watcher(Watcher watcher) {
-  watchers_.push_back(std::move(watcher));
-  return watchers_.size() >= weed_at_;
+bool View::add_watcher(Watcher watcher, News news) {
+  Watchers& watchers = news == News::entries ? of_entries_ : of_milestones_;
+  watchers.list.push_back(std::move(watcher));
+  return watchers.list.size() >= watchers.weed_at;
 }
 
 bool View::tell_watchers() {
   refresh();
-  // Calling them also weeds out those whose client has gone, so the list stays in proportion.
-  if (told_version_ != version_ || desk_->retired() || watchers_.size() >= weed_at_) call_watchers();
-  return !watchers_.empty();
+  const bool some_are_left = tell(of_entries_);
+  return tell(of_milestones_) || some_are_left;
 }
 
-void View::call_watchers() {
-  told_version_ = version_;
-  // A watcher may add another.
-  for (Watcher& watcher : std::exchange(watchers_, {})) {
-    if (!watcher(*this)) watchers_.push_back(std::move(watcher));
+bool View::tell(Watchers& watchers) {
+  // Calling them also weeds out those whose client has gone, so the list stays in proportion.
+  if (std::exchange(watchers.has_news, false) || desk_->retired() ||
+      watchers.list.size() >= watchers.weed_at) {
+    // A watcher may add another.
+    for (Watcher& watcher : std::exchange(watchers.list, {})) {
+      if (!watcher(*this)) watchers.list.push_back(std::move(watcher));
+    }
+    watchers.weed_at = (2 * watchers.list.size()) + 64;
   }
-  weed_at_ = (2 * watchers_.size()) + 64;
+  return !watchers.list.empty();
 }
 
 }  // namespace doorbuster

@@ -17,6 +17,12 @@ class View {
   // Returns true when it needs no more calls.
   using Watcher = std::move_only_function<bool(const View&)>;
 
+  // A crowd waits for milestones, and must not be gone through at every commit.
+  enum class News : uint8_t {
+    entries,
+    milestones,  // another phase, other terms, or a wait on the list that has ended
+  };
+
   struct Rendered {
     std::string body;
     std::string etag;
@@ -49,12 +55,18 @@ class View {
   const Rendered& page(const std::function<Rendered(const Terms&)>& render);
 
   // True if tell_watchers() should be called soon even if nothing changes.
-  bool add_watcher(Watcher watcher);
+  bool add_watcher(Watcher watcher, News news);
   // Calls the watchers if the snapshot is new to them. False when none is left.
   bool tell_watchers();
 
  private:
-  void call_watchers();
+  struct Watchers {
+    std::vector<Watcher> list;
+    bool has_news = false;
+    size_t weed_at = 0;
+  };
+
+  bool tell(Watchers& watchers);
 
   std::shared_ptr<Desk> desk_;
   uint64_t version_ = 0;
@@ -62,9 +74,8 @@ class View {
   std::optional<Rendered> status_;
   std::optional<Rendered> page_;
 
-  std::vector<Watcher> watchers_;
-  uint64_t told_version_ = 0;
-  size_t weed_at_ = 0;
+  Watchers of_entries_;
+  Watchers of_milestones_;
 };
 
 }  // namespace doorbuster

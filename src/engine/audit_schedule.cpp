@@ -29,7 +29,8 @@ bool AuditSchedule::is_due(const Desk& desk) {
   if (!sale.exists() || sale.purged_at) return false;
   if (!sale.settled_at) return true;
   const auto known = records_.find(desk.id());
-  if (known == records_.end()) return *sale.settled_at >= started_at_ - interval_;
+  // The records are lost at a restart.
+  if (known == records_.end()) return *sale.settled_at >= started_at_ - std::max<Seconds>(interval_, 24h);
   return !known->second.was_settled || !known->second.problems.empty();
 }
 

@@ -54,7 +54,9 @@ std::optional<Error> Inbox::add(Command command, Done& done) {
   if (auto* purchase = std::get_if<Purchase>(&command)) return add_purchase(std::move(*purchase), done);
   std::deque<Letter>& buyers_lane = is_about_prospects(command) ? prospects_ : errands_;
   std::deque<Letter>& lane = is_from_shop(command) ? shop_ : buyers_lane;
-  if (lane.size() >= kLaneLimit) return busy("too many requests are waiting for this sale");
+  const bool is_poll = is_one_of<FindEntry, FindWaiter>(command);  // these leave room for entries and joins
+  if (lane.size() >= kLaneLimit / (is_poll ? 2 : 1))
+    return busy("too many requests are waiting for this sale");
   lane.push_back({.command = std::move(command), .done = std::move(done), .sent_at = Steady::now()});
   return std::nullopt;
 }

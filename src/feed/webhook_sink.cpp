@@ -7,7 +7,6 @@
 #include "base/base64.h"
 #include "base/crypto.h"
 #include "base/http_client.h"
-#include "base/text.h"
 #include "feed/sink.h"
 
 namespace doorbuster {
@@ -44,11 +43,12 @@ class WebhookSink final : public Sink {
                                   fmt::format("webhook-timestamp: {}", timestamp), signatures},
                       .body = event.body,
                       .timeout = timeout_,
-                      .max_reply_bytes = 1},
+                      .max_reply_bytes = 0},
                      pulse);
     if (!reply) return reply.error().why;
     if (reply->status / 100 == 2) return std::nullopt;
-    return fmt::format("the endpoint answered {}: {}", reply->status, ascii_excerpt(reply->body, 120));
+    // Without its body, which may quote a secret part of the URL.
+    return fmt::format("the endpoint answered {}", reply->status);
   }
 
   WebhookSettings settings_;

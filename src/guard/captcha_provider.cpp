@@ -15,6 +15,7 @@ namespace {
 
 constexpr size_t kMaxQuestions = 1000;
 constexpr auto kProviderTimeout = 3s;
+constexpr auto kLongestWaitForTurn = 1500ms;
 
 struct ProviderAddresses {
   std::string_view verify;
@@ -95,18 +96,20 @@ void CaptchaProvider::run(const std::stop_token& stop) {
   while (wakeup_.wait(lock, stop, [&] { return !questions_.empty(); }) && !stop.stop_requested()) {
     Question question = std::move(questions_.front());
     questions_.pop_front();
+    if (Steady::now() > question.asked_at + kLongestWaitForTurn) {
+      // A crowd at a sound provider earns no fallback.
+      question.done(is_down_ ? std::optional(CaptchaResult::provider_down) : std::nullopt);
+      continue;
+    }
     lock.unlock();
-    // The time in the queue counts, so a hanging provider cannot make it grow old.
-    const Millis left = std::chrono::floor<Millis>(question.asked_at + kProviderTimeout - Steady::now());
-    const auto verdict = read_verdict(left <= 0ms ? std::unexpected(NoReply{.why = "it is too slow"})
-                                                  : client.send({.method = "POST",
-                                                                 .url = settings_.verify_url,
-                                                                 .body = std::move(question.form),
-                                                                 .timeout = left,
-                                                                 .max_reply_bytes = 65536}));
+    const auto verdict = read_verdict(client.send({.method = "POST",
+                                                   .url = settings_.verify_url,
+                                                   .body = std::move(question.form),
+                                                   .timeout = kProviderTimeout,
+                                                   .max_reply_bytes = 65536}));
+    lock.lock();
     if (!verdict) question.done(CaptchaResult::provider_down);
     if (verdict) question.done(*verdict ? CaptchaResult::passed : CaptchaResult::failed);
-    lock.lock();
     if (std::exchange(is_down_, !verdict) == is_down_) continue;
     verdict ? log::info("the CAPTCHA provider works again")
             : log::warn("the CAPTCHA provider fails, so buyers get ALTCHA: {}", verdict.error());

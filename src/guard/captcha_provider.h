@@ -4,6 +4,7 @@
 #include <deque>
 #include <functional>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <thread>
 #include <vector>
@@ -41,7 +42,8 @@ constexpr auto names_of(CaptchaResult /*tag*/) {
 class CaptchaProvider {
  public:
   static constexpr size_t kThreads = 16;
-  using Done = std::function<void(CaptchaResult)>;
+  // Gets nothing if it waited too long for its turn.
+  using Done = std::function<void(std::optional<CaptchaResult>)>;
 
   explicit CaptchaProvider(CaptchaSettings settings);
 

@@ -137,6 +137,7 @@ class Book {
   std::map<std::string, StockChange, std::less<>> stock_changes_;  // by Idempotency-Key
   Units available_ = 0;                                            // over all items
   bool sell_out_unannounced_ = false;
+  bool only_offers_since_sell_out_ = false;  // so nothing was on sale, and there is nothing to announce
   Instant last_hold_ended_;
   Instant time_;
 };

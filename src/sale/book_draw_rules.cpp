@@ -81,7 +81,8 @@ Entry Book::serve_draw(Moment moment) const {
   entry.note = {.wish = next->wish,
                 .ticket = next->ticket,
                 .rank = next->rank,
-                .waits = !next->won && sale_.waiting < sale_.terms->waiting_list};
+                .waits = !next->won && sale_.waiting < sale_.terms->waiting_list &&
+                         sale_.could_ever_have(next->wish.item, next->wish.quantity)};
   return entry;
 }
 

@@ -43,7 +43,10 @@ std::string_view Book::fold(const Entry& entry) {
     case EntryType::sale_created:
     case EntryType::sale_changed: return fold_terms(entry);
     case EntryType::stock_changed: return fold_stock(entry);
-    case EntryType::sale_sold_out: sell_out_unannounced_ = false; return {};
+    case EntryType::sale_sold_out:
+      sell_out_unannounced_ = false;
+      only_offers_since_sell_out_ = true;
+      return {};
     case EntryType::draw_entered:
     case EntryType::draw_withdrawn: return fold_entrant(entry);
     case EntryType::draw_drawn: return fold_shuffle();
@@ -165,7 +168,10 @@ std::string_view Book::move_stock(const Entry& entry, ItemIndex item, Stock chan
   stock.sold += change.sold;
   available_ += change.available;
   if (sale_.waiting > 0) waiting_.set_available(item, stock.available);
-  if (change.available != 0) sell_out_unannounced_ = available_ == 0 && sale_.phase != Phase::scheduled;
+  if (change.available < 0 && entry.source != Source::waiting_list) only_offers_since_sell_out_ = false;
+  if (change.available != 0)
+    sell_out_unannounced_ =
+        available_ == 0 && sale_.phase != Phase::scheduled && !only_offers_since_sell_out_;
   return {};
 }
 

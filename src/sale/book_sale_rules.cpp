@@ -27,6 +27,16 @@ std::optional<Error> schedule_fault(const Terms& terms, std::optional<Instant> o
   return std::nullopt;
 }
 
+// What a change would take from buyers who are to be served later without being asked again.
+std::string_view worsening(const Terms& from, const Terms& to) {
+  if (to.limit_per_buyer < from.limit_per_buyer) return "lower limit_per_buyer";
+  if ((to.members_only && !from.members_only) || (from.guests && !to.guests))
+    return "narrow who may take part";
+  return std::ranges::equal(from.items, to.items, std::greater_equal<>(), &Item::price, &Item::price)
+             ? ""
+             : "raise a price";
+}
+
 // Its winners are decided, and must find the terms and the stock that they won.
 Decision draw_goes_first() {
   return Decision::refuse(Code::busy, "the draw is being served");
@@ -59,8 +69,15 @@ Decision Book::judge(const Change& change, Moment moment) const {
   if (!terms) return Decision::refuse(std::move(terms.error()));
   if (*terms == old) return {};
   if (sale_.is_serving_draw()) return draw_goes_first();
-  if (terms->limit_per_buyer < old.limit_per_buyer && !why_entries_are_closed() && draw_.tickets_given() > 0)
-    return Decision::refuse(Code::wrong_state, "cannot lower limit_per_buyer: buyers have entered the draw");
+  const bool has_hopefuls = (sale_.draw && !why_entries_are_closed() && sale_.draw->entrants > 0) ||
+                            (sale_.waiting > 0 && terms->waiting_list > 0);
+  if (const std::string_view change_for_worse = worsening(old, *terms);
+      has_hopefuls && !change_for_worse.empty()) {
+    return Decision::refuse(
+        Code::wrong_state,
+        fmt::format("cannot {}: buyers have entered the draw or are waiting on these terms",
+                    change_for_worse));
+  }
   const bool start_moves = terms->starts_at != old.starts_at;
   if (start_moves && sale_.phase != Phase::scheduled) return wrong_phase("change starts_at", sale_.phase);
   if (terms->ends_at != old.ends_at && sale_.phase == Phase::ended)

@@ -28,6 +28,8 @@ Decision Book::judge(const Join& join, Moment moment) const {
   if (next_waiter() != nullptr) return Decision::refuse(waiters_go_first());
   if (sale_.stock[wish.item].available >= wish.quantity)
     return Decision::refuse(Code::wrong_state, "enough units are free: buy them");
+  if (!sale_.could_ever_have(wish.item, wish.quantity))
+    return Decision::refuse(Code::not_enough_stock, "the sale has never had that many units");
   if (sale_.waiting >= sale_.terms->waiting_list)
     return Decision::refuse(Code::list_full, "the waiting list is full");
 

@@ -16,7 +16,8 @@ namespace doorbuster {
 // Who has entered a sale's draw, and once it is drawn, whose turn it is. The book has the rules.
 class Draw {
  public:
-  static constexpr int64_t kMaxEntrants = 10'000'000;
+  // The shuffle is one step, which must stay well within the time that a database lets a lock idle.
+  static constexpr int64_t kMaxEntrants = 2'000'000;
 
   struct Entrant {
     Wish wish;

@@ -99,6 +99,10 @@ struct Sale {
   bool is_drawn() const { return draw && !draw->list_hash.empty(); }
   bool is_serving_draw() const { return phase == Phase::scheduled && is_drawn(); }
   bool list_is_closed() const { return phase == Phase::ended || terms->waiting_list == 0; }
+  // Others would only take up places on the waiting list. An item may be waiting for its first unit.
+  bool could_ever_have(ItemIndex item, Units quantity) const {
+    return quantity == 1 || quantity <= stock[item].total;
+  }
   // Whether anyone could tell the two apart by the public status.
   bool looks_like(const Sale& other) const;
   const OrderTerms& terms_of(const OrderFacts& order) const;

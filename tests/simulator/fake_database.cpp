@@ -1,6 +1,7 @@
 #include "fake_database.h"
 
 #include "base/check.h"
+#include "base/log.h"
 #include "sale/codec.h"
 
 namespace doorbuster::sim {
@@ -154,6 +155,7 @@ void FakeDatabase::apply(const Tip& parent, BatchId id, const std::vector<Entry>
     row.entries += '\n';
     ledger_.push_back(entry);
   }
+  log::debug("committed {}", row.entries);
   if (!after.settled_at) return;
   head.stage = Stage::settled;
   summary_ = encode_summary(after);

@@ -25,6 +25,11 @@ class FakeDatabase final : public Database {
 
   // Everything that is committed.
   const std::vector<Entry>& ledger() const { return ledger_; }
+  // The entry that no node may be behind when it answers a request sent now. A lone node asks the store
+  // nothing, so it may not yet have seen its own last commit return.
+  Seq surely_known() const {
+    return is_shared_ || rows_.empty() ? std::ssize(ledger_) : rows_.back().first_seq - 1;
+  }
 
   Deadline down_until;
   Millis clock_error{};

@@ -85,7 +85,7 @@ class Story {
     const std::string& buyer = purchase.buyer;
     Heard path = fleet_.insist({.buyer = buyer, .line = "POST /v1/sales/s/path?wait=2"});
     if (path.status != 200) return path;
-    purchase.ledger_length_at_first = fleet_.database.ledger().size();
+    purchase.known_at_first = std::max(fleet_.database.surely_known(), witness_.acknowledged());
     const Question question{
         .buyer = buyer,
         .line = fmt::format("POST {}?wait={}", path.body.text_of("path"), roll(3) == 0 ? 0 : 2),

@@ -28,7 +28,7 @@ void check_counts(const std::map<Seq, Order>& orders, const std::vector<Units>& 
 
 }  // namespace
 
-void Witness::hear_win(const Try& purchase, const Json& order) const {
+void Witness::hear_win(const Try& purchase, const Json& order) {
   const auto made = std::ranges::find_if(ledger_, [&](const Entry& entry) { return makes(entry, purchase); });
   if (made == ledger_.end() || present(made->order).id.text() != order.text_of("id"))
     fail(fmt::format("WIN NOT KEPT: {} was told of order {}, which is not committed", purchase.buyer,
@@ -36,14 +36,16 @@ void Witness::hear_win(const Try& purchase, const Json& order) const {
   hear_order(order);
 }
 
-void Witness::hear_order(const Json& order) const {
+void Witness::hear_order(const Json& order) {
   const auto shows_it = [&](const Entry& entry) {
     return entry.order && entry.order->id.text() == order.text_of("id") &&
            name(entry.order->status) == order.text_of("status");
   };
-  if (std::ranges::none_of(ledger_, shows_it))
+  const auto shown = std::ranges::find_if(ledger_, shows_it);
+  if (shown == ledger_.end())
     fail(
         fmt::format("NOT COMMITTED: order {} was shown as {}", order.text_of("id"), order.text_of("status")));
+  acknowledged_ = std::max(acknowledged_, shown->seq);
 }
 
 void Witness::hear_payment(const std::string& ref, const Json& reply) const {
@@ -64,7 +66,7 @@ void Witness::hear_refusal(const Try& purchase, std::string_view code) {
   Units available = ledger_.front().terms->items[purchase.item].stock;
   for (const Entry& entry : ledger_) {
     if (entry.move && entry.move->item == purchase.item) available = entry.move->to;
-    if (available == 0 && static_cast<size_t>(entry.seq) >= purchase.ledger_length_at_first) return;
+    if (available == 0 && entry.seq >= purchase.known_at_first) return;
   }
   fail(fmt::format("UNDERSOLD: {} heard sold_out for key {} while units were free", purchase.buyer,
                    purchase.key));

@@ -110,6 +110,28 @@ TEST(Draw, TheCheckNoticesEachKindOfTampering) {
       [](PublishedDraw& draw) { std::ranges::find(draw.tickets, 30U, &DrawTicket::rank)->won = true; }));
 }
 
+TEST(Draw, ItsTermsCannotWorsenUnderThoseWhoEntered) {
+  PlayedSale played = entered_draw(1, 1);
+  for (const char* worse : {R"({"items":[{"sku":"kettle","price":101}]})", R"({"members_only":true})"})
+    EXPECT_EQ(present(played.run(patch(worse)).error).code, Code::wrong_state) << worse;
+  EXPECT_FALSE(played.run(patch(R"({"items":[{"sku":"kettle","price":99}]})")).error);
+}
+
+TEST(WaitingList, TakesNoWishForMoreThanThereEverWas) {
+  PlayedSale played = entered_draw(1, 1);
+  played.run(patch(R"({"limit_per_buyer":5})"));
+  played.run(Start{});
+  EXPECT_EQ(present(played.run(Join{{.buyer = "greedy", .quantity = 2}}).error).code, Code::not_enough_stock);
+}
+
+TEST(WaitingList, AUnitThatGoesStraightToItSellsNothingOutAgain) {
+  PlayedSale played = entered_draw(3, 1);
+  played.run(Start{});
+  played.pass(70s);
+  EXPECT_EQ(played.ledger.back().source, Source::waiting_list);
+  EXPECT_EQ(std::ranges::count(played.ledger, EntryType::sale_sold_out, &Entry::type), 1);
+}
+
 TEST(WaitingList, NoNewcomerCutsIntoOffersThatAreStillDue) {
   PlayedSale played = entered_draw(3, 1);
   played.run(Start{});

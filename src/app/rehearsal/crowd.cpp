@@ -147,7 +147,11 @@ void Crowd::await_offer(size_t buyer, const Json* prospect) {
     return;
   }
   note_refusal(buyer, prospect);
-  if (const Json* order = prospect->find("order")) return win(buyer, *order);
+  if (const Json* order = prospect->find("order")) {
+    ++record_.offers;
+    return win(buyer, *order);
+  }
+  record_.buyers[buyer].waited_in_vain = prospect->text_of("status") == "closed";
   if (prospect->text_of("status") != "waiting") return;
   switchboard_.at(Steady::now() + kListPollPause, [=, this] {
     insist(buyer, request(buyer, "GET", sale_route("waiting")),

@@ -14,9 +14,10 @@ struct Told {
   std::set<std::string> orders;  // more than one would be a broken promise
   std::string refusal;           // the last code that was a decision
   bool saw_sold_out = false;
-  std::string payment;     // the outcome, if they paid
-  bool is_unsure = false;  // some request of theirs never got a decision
-  int64_t ticket = 0;      // in the draw
+  bool waited_in_vain = false;  // on the list until it closed
+  std::string payment;          // the outcome, if they paid
+  bool is_unsure = false;       // some request of theirs never got a decision
+  int64_t ticket = 0;           // in the draw
   int64_t rank = 0;
 };
 
@@ -36,6 +37,7 @@ struct RehearsalRecord {
   std::string sale;
   std::vector<Told> buyers;
   std::vector<Slice> slices;
+  int64_t offers = 0;                      // that the waiting list heard of
   std::map<std::string, int64_t> replies;  // by status and code
   std::set<std::string> oddities;          // replies that the contract does not allow
 };

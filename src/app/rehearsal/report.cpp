@@ -109,6 +109,8 @@ std::string render_report(const RehearsalPlan& plan, const RehearsalRecord& reco
   }
   html += "</table><h2>Buyers</h2><table>" +
           table_row("Won, including units that came back", std::to_string(verdict.won)) +
+          (plan.waiting_list > 0 ? table_row("Of those, from the waiting list", std::to_string(record.offers))
+                                 : "") +
           table_row("Paid", std::to_string(verdict.paid)) +
           table_row("Refused", std::to_string(verdict.refused)) +
           table_row("Left without an answer", std::to_string(verdict.unanswered)) +

@@ -45,6 +45,22 @@ Finding check_draw_results(const RehearsalRecord& record, const PublishedDraw& d
   return finding;
 }
 
+Finding check_waiting_list(const RehearsalPlan& plan, const RehearsalRecord& record,
+                           const Aftermath& aftermath) {
+  Finding finding{.claim = "No unit lay free while buyers waited"};
+  const auto time_of = [](const Json& object, std::string_view field) {
+    return parse_time(object.text_of(field)).value_or(Instant{});
+  };
+  // A hold ends a moment after its deadline.
+  const Instant near_the_end = time_of(aftermath.sale, "ended_at") - 1s;
+  const int64_t taken = std::ranges::count_if(aftermath.orders.list_of("orders"), [&](const Json& order) {
+    return order.text_of("status") == "paid" || time_of(order, "expires_at") > near_the_end;
+  });
+  require_that(finding, taken >= plan.stock || std::ranges::none_of(record.buyers, &Told::waited_in_vain),
+               fmt::format("only {} were taken at the end", taken));
+  return finding;
+}
+
 std::vector<Finding> check_buyers(const RehearsalPlan& plan, const RehearsalRecord& record,
                                   const OrdersByBuyer& stored) {
   Finding kept{.claim = "Every win that was told is kept"};
@@ -99,6 +115,7 @@ RehearsalVerdict judge_rehearsal(const RehearsalPlan& plan, const RehearsalRecor
   for (const Json& order : aftermath.orders.list_of("orders")) stored.emplace(order.text_of("buyer"), &order);
   RehearsalVerdict verdict{.findings = check_buyers(plan, record, stored)};
   verdict.findings.insert(verdict.findings.begin(), check_stock(plan, aftermath));
+  if (plan.waiting_list > 0) verdict.findings.push_back(check_waiting_list(plan, record, aftermath));
   if (aftermath.draw) verdict.findings.push_back(check_draw_results(record, *aftermath.draw));
   Finding& audit = verdict.findings.emplace_back(Finding{.claim = "The audit of the ledger passes"});
   for (const Json& problem : aftermath.audit.list_of("problems")) require_that(audit, false, problem.text);

@@ -1,0 +1,7 @@
+file(GLOB targets CONFIGURE_DEPENDS fuzz_*.cpp)
+foreach(source ${targets})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source} entry_point.cpp)
+  target_link_libraries(${name} PRIVATE guard http sale)
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+endforeach()

@@ -1,0 +1,29 @@
+// A stored ledger, a line an entry, and a summary. Damage must be refused, and never break the book.
+
+#include "base/text.h"
+#include "fuzz.h"
+#include "sale/book.h"
+#include "sale/codec.h"
+#include "sale/render.h"
+
+namespace doorbuster {
+
+void fuzz(std::string_view input) {
+  static_cast<void>(decode_summary(input, 7));
+  Book book(7);
+  while (!input.empty()) {
+    const auto entry = decode_entry(take_until(input, '\n'), 7);
+    if (!entry || !book.apply(*entry)) return;
+    std::string line;
+    encode_entry(line, *entry);
+    check(decode_entry(line, 7).has_value(), "an entry survives being written");
+    for (const Stock& stock : book.sale().stock)
+      check(stock.available >= 0 && stock.total == stock.available + stock.held + stock.sold,
+            "the counts add up");
+    render_entries(book.sale(), {&*entry, 1});
+    book.due({.now = book.time()});
+    book.overdue(book.time(), {});
+  }
+}
+
+}  // namespace doorbuster
