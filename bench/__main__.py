@@ -1,23 +1,24 @@
 """The command line."""
 
 import argparse
-import http.client
 import os
 import resource
-import signal
 import subprocess
 import sys
 from collections.abc import Callable
-from pathlib import Path
 
-from scratch_servers import ServerError, SqlError, scratch_root
+from scratch_servers import scratch_root
 
-from .run import InvalidMeasurement, Run
-from .scenarios import book, cdn, databases, draw, fixed_replies, fleet, gate, overload, polls, wins
+from .command_line import FAILURES, add_binary_option, exit_on_signals
+from .run import Run
+from .scenarios import (book, cdn, databases, draw, fixed_replies, fleet, floor, gate, overload, polls, rush,
+                        scale, wins)
 
 SCENARIOS: dict[str, Callable[[Run], None]] = {
     "refusals": fixed_replies.refusals,
     "status": fixed_replies.status,
+    "floor": floor.floor,
+    "rush": rush.rush,
     "wins": wins.wins,
     "polls": polls.polls,
     "book": book.book,
@@ -28,9 +29,9 @@ SCENARIOS: dict[str, Callable[[Run], None]] = {
     "overload": overload.overload,
     "cdn": cdn.cdn,
     "draw": draw.draw,
+    "scale": scale.scale,
 }
-FAILURES = (InvalidMeasurement, ServerError, SqlError, OSError, http.client.HTTPException,
-            subprocess.SubprocessError)
+USUAL_SCENARIOS = [name for name in SCENARIOS if name != "scale"]
 MAX_SECONDS = 40  # a round must end while its signed paths, good for 60 s, still are
 
 
@@ -39,24 +40,23 @@ def parse_arguments() -> tuple[Run, list[str]]:
         prog="bench", description="Measures Doorbuster beside its baselines, on loopback.",
         epilog="A missed target is printed as MISSED; only an invalid measurement gives exit code 1. "
                "The servers' files go to $TMPDIR, or /var/tmp.")
-    parser.add_argument("--binary", type=Path, metavar="PATH", help="default: build/release/doorbuster",
-                        default=Path(__file__).parent.parent / "build/release/doorbuster")
+    add_binary_option(parser)
     parser.add_argument("--rounds", type=int, metavar="N", default=3, help="rounds for a median (default: 3)")
     parser.add_argument("--seconds", type=int, metavar="N", default=5, help="length of a round (default: 5)")
+    parser.add_argument("--flood-seconds", type=int, metavar="N", default=600,
+                        help="length of scale's flood of new buyers (default: 600)")
     parser.add_argument("scenarios", nargs="*", metavar="SCENARIO",
-                        help=f"{', '.join(SCENARIOS)} (default: all)")
+                        help=f"{', '.join(SCENARIOS)} (default: all but scale)")
     arguments = parser.parse_intermixed_args()
     for name in arguments.scenarios:
         if name not in SCENARIOS:
             parser.error(f"unknown scenario {name}; choose from {', '.join(SCENARIOS)}")
-    if arguments.rounds < 1:
-        parser.error("--rounds must be 1 or more")
+    if min(arguments.rounds, arguments.flood_seconds) < 1:
+        parser.error("--rounds and --flood-seconds must be 1 or more")
     if not 1 <= arguments.seconds <= MAX_SECONDS:
         parser.error(f"--seconds must be from 1 to {MAX_SECONDS}")
-    if not arguments.binary.is_file() or not os.access(arguments.binary, os.X_OK):
-        parser.error(f"{arguments.binary} is not a program; ./dev build makes it")
-    run = Run(arguments.binary.resolve(), arguments.rounds, arguments.seconds)
-    return run, arguments.scenarios or list(SCENARIOS)
+    run = Run(arguments.binary, arguments.rounds, arguments.seconds, arguments.flood_seconds)
+    return run, arguments.scenarios or USUAL_SCENARIOS
 
 
 def scratch_file_system() -> str:
@@ -71,9 +71,7 @@ def scratch_file_system() -> str:
 
 def main() -> int:
     run, names = parse_arguments()
-    # The servers are in sessions of their own, so only unwinding the stack ends them.
-    for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(ending, lambda number, _: sys.exit(128 + number))
+    exit_on_signals()
     _, most_descriptors = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_descriptors, most_descriptors))
 

@@ -37,25 +37,27 @@ def new_tokens(count: int) -> list[str]:
     return tokens
 
 
-def path_request(token: str, query: str = "") -> bytes:
-    return wire.request("POST", f"{sale.PUBLIC_PATH}/path{query}", [f"Authorization: Bearer {token}"])
+def path_request(token: str, query: str = "", sale_id: str = sale.ID) -> bytes:
+    return wire.request("POST", f"/v1/sales/{sale_id}/path{query}", [f"Authorization: Bearer {token}"])
 
 
-def purchases(node: Doorbuster, tokens: Sequence[str], fresh_keys: bool = False) -> list[bytes]:
+def purchase_request(token: str, path: str, fresh_keys: bool = False) -> bytes:
+    key = _random_id()
+    if fresh_keys:
+        key = key[:-len(wrk.LAP_MARK)] + wrk.LAP_MARK
+    headers = [f"Authorization: Bearer {token}", f"Idempotency-Key: {key}", "Content-Type: application/json"]
+    return wire.request("POST", path, headers, PURCHASE_BODY)
+
+
+def purchases(node: Doorbuster, tokens: Sequence[str], fresh_keys: bool = False,
+              sale_id: str = sale.ID) -> list[bytes]:
     """A purchase for each buyer, on a path that the node has just signed and that lasts 60 s.
 
     With `fresh_keys` they are for wrk, which ends the key differently each time it sends one.
     """
-    grants = wire.exchange(node.port, [path_request(token) for token in tokens], 200)
-    requests = []
-    for token, grant in zip(tokens, json.loads(b"[" + b",".join(grants) + b"]")):
-        key = _random_id()
-        if fresh_keys:
-            key = key[:-len(wrk.LAP_MARK)] + wrk.LAP_MARK
-        headers = [f"Authorization: Bearer {token}", f"Idempotency-Key: {key}",
-                   "Content-Type: application/json"]
-        requests.append(wire.request("POST", grant["path"], headers, PURCHASE_BODY))
-    return requests
+    grants = wire.exchange(node.port, [path_request(token, sale_id=sale_id) for token in tokens], 200)
+    return [purchase_request(token, grant["path"], fresh_keys)
+            for token, grant in zip(tokens, json.loads(b"[" + b",".join(grants) + b"]"))]
 
 
 def win(node: Doorbuster, count: int) -> list[bytes]:

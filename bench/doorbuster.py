@@ -1,4 +1,4 @@
-"""The program under test: one node, with one HTTP thread and its default settings but for `flags`."""
+"""The program under test: one node, with its default settings but for `threads` and `flags`."""
 
 import http.client
 import json
@@ -40,21 +40,21 @@ def get_status(port: int, path: str) -> int | None:
 
 class Doorbuster(Server):
     def __init__(self, binary: Path, database_url: str | None = None, redis_url: str | None = None,
-                 flags: Sequence[str] = ()) -> None:
+                 flags: Sequence[str] = (), threads: int = 1) -> None:
         super().__init__("doorbuster")
         self.port = free_port()
         self.admin_port = free_port()
         self._binary = binary
         self._store = ["--database", database_url] if database_url else ["--data", "data"]
         self._gate = ["--redis", redis_url] if redis_url else []
-        self._flags = flags
+        self._flags = ["--threads", str(threads), *flags]
         # The caller's own settings must not change what is measured.
         self.environment = {name: value for name, value in self.environment.items()
                             if not name.startswith(("DOORBUSTER_", "PG", "MYSQL_"))}
         self.environment.update(DOORBUSTER_ADMIN_TOKEN=ADMIN_TOKEN, DOORBUSTER_BUYER_SECRET=BUYER_SECRET)
 
     def command(self) -> list[str]:
-        return [str(self._binary), "serve", "--threads", "1", "--listen", f"{HOST}:{self.port}",
+        return [str(self._binary), "serve", "--listen", f"{HOST}:{self.port}",
                 "--admin-listen", f"{HOST}:{self.admin_port}", *self._store, *self._gate, *self._flags]
 
     def is_ready(self) -> bool:

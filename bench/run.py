@@ -9,6 +9,7 @@ class Run:
     binary: Path
     rounds: int
     seconds: int
+    flood_seconds: int
 
 
 class InvalidMeasurement(Exception):

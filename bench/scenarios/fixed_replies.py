@@ -13,6 +13,7 @@ from ..doorbuster import Doorbuster
 from ..run import Run, require
 
 TARGET_RATIO = 0.85
+HEADER = ["", "per CPU-s", "range", "per s", "p50 ms", "p99 ms"]
 
 
 @dataclass
@@ -28,8 +29,8 @@ class Side:
         self.results.append(result)
         return result
 
-    def row(self) -> list[str]:
-        return [self.server.name, *report.rate_cells(self.per_cpu_second),
+    def row(self, suffix: str = "") -> list[str]:
+        return [self.server.name + suffix, *report.rate_cells(self.per_cpu_second),
                 f"{median(result.rate for result in self.results):,.0f}", *report.latency_cells(self.results)]
 
 
@@ -46,8 +47,7 @@ def compare(run: Run, title: str, node: Doorbuster, new_requests: Callable[[], S
             result = theirs.measure(partial(wrk.flood, [baseline.port], requests, run.seconds))
             require(result.error_replies == (result.replies if http_status >= 400 else 0),
                     f"nginx did not always answer {http_status}")
-    report.table(f"{title}, {len(body)}-byte body", ["", "per CPU-s", "range", "per s", "p50 ms", "p99 ms"],
-                 [ours.row(), theirs.row()])
+    report.table(f"{title}, {len(body)}-byte body", HEADER, [ours.row(), theirs.row()])
     report.ratio_at_least("per CPU-second against nginx", ours.per_cpu_second, theirs.per_cpu_second,
                           TARGET_RATIO)
 
