@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
 from typing import Any
 
@@ -67,18 +67,21 @@ def _false_refusals(history: History, ledger: Ledger) -> Iterator[str]:
     """
     told = sorted((each.at, ledger.seq_of.get((each.entry_type, each.order), 0))
                   for each in history.acknowledgements)
-    newest_told = [0, *accumulate((seq for _, seq in told), max)]
+    newest_told = _running(max, [0, *(seq for _, seq in told)])
     end = len(ledger.available)
     made = sorted((each.began, ledger.seq_of.get(("order.reserved", order), end))
                   for each in history.purchases for order in each.orders)
-    oldest_made: list[int] = [*accumulate([end, *(seq for _, seq in reversed(made))], min)]
-    oldest_made.reverse()
+    oldest_made = _running(min, [end, *(seq for _, seq in reversed(made))])[::-1]
     for refusal in history.refusals:
         first = newest_told[bisect_left(told, (refusal.purchase.began, 0))]
         stop = oldest_made[bisect_right(made, (refusal.at, end))]
         least = min(ledger.available[first:stop], default=0)
         if least >= (1 if refusal.code == "sold_out" else refusal.purchase.quantity):
             yield f"{refusal.code} was told, but entries {first} to {stop - 1} leave {least} or more units"
+
+
+def _running(choose: Callable[[int, int], int], numbers: list[int]) -> list[int]:
+    return list(accumulate(numbers, choose))
 
 
 def _lost(history: History, ledger: Ledger) -> Iterator[str]:
