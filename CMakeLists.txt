@@ -33,6 +33,7 @@ pkg_check_modules(rabbitmq REQUIRED IMPORTED_TARGET librabbitmq)
 include(cmake/modules.cmake)
 add_subdirectory(src)
 add_executable(bare_epoll EXCLUDE_FROM_ALL bench/baselines/bare_epoll.cpp)
+include(cmake/packaging.cmake)
 
 if(DOORBUSTER_TESTS)
   add_subdirectory(tests EXCLUDE_FROM_ALL)

@@ -1,4 +1,5 @@
 # add_module(NAME [USES modules...] [LIBRARIES targets...]) builds every source file under src/NAME.
+# The build fails if it includes a module that USES does not reach.
 function(add_module name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LIBRARIES")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
@@ -7,6 +8,21 @@ function(add_module name)
   target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR}/src PRIVATE ${PROJECT_BINARY_DIR}/embedded)
   target_link_libraries(${name} PUBLIC ${arg_USES} PRIVATE ${arg_LIBRARIES})
   set_target_properties(${name} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+
+  set(reach ${name})
+  foreach(used ${arg_USES})
+    get_target_property(further ${used} DOORBUSTER_REACH)
+    if(further)
+      list(APPEND reach ${further})
+    endif()
+  endforeach()
+  list(REMOVE_DUPLICATES reach)
+  set_target_properties(${name} PROPERTIES DOORBUSTER_REACH "${reach}")
+  string(JOIN "|" allowed ${reach})
+  add_custom_command(
+    TARGET ${name} PRE_LINK VERBATIM
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/${name} -DALLOWED=${allowed}
+            -P ${PROJECT_SOURCE_DIR}/cmake/check_includes.cmake)
 endfunction()
 
 # embed(FILE) makes `#include "NAME.inc"` expand to the file's text as a string literal.

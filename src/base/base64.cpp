@@ -40,14 +40,17 @@ bool base64url_decode(std::string_view text, std::string& out) {
   const auto take = [&](size_t at) {
     const uint32_t value = kValues[static_cast<uint8_t>(text[at])];
     seen |= value;
-    bits = (bits << 6U) | value;
+    return value;
   };
-  for (; text.size() >= 4; text.remove_prefix(4)) {
-    for (size_t i = 0; i < 4; ++i) take(i);
-    for (const unsigned shift : {16U, 8U, 0U}) *next++ = static_cast<char>(bits >> shift);
+  // Written out, because the compiler does not unroll it and every token passes through.
+  for (; text.size() >= 4; text.remove_prefix(4), next += 3) {
+    const uint32_t group = take(0) << 18U | take(1) << 12U | take(2) << 6U | take(3);
+    next[0] = static_cast<char>(group >> 16U);
+    next[1] = static_cast<char>(group >> 8U);
+    next[2] = static_cast<char>(group);
   }
   unsigned count = 0;
-  for (size_t i = 0; i < text.size(); ++i) take(i), count += 6;
+  for (size_t i = 0; i < text.size(); ++i, count += 6) bits = (bits << 6U) | take(i);
   for (; count >= 8; count -= 8) *next++ = static_cast<char>(bits >> (count - 8));
   return (seen & kForeign) == 0 && count < 6 && (bits & ((1U << count) - 1)) == 0;
 }
