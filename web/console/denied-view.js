@@ -10,7 +10,7 @@ import { buyerLink } from './labels.js';
 import { pagedTable } from './paged-table.js';
 import { thenReload } from './router.js';
 import { narrow } from './texts.js';
-import { button, code, muted, pageHeading } from './widgets.js';
+import { button, code, muted, notice, pageHeading } from './widgets.js';
 
 /** @import {Denial} from './types.js' */
 
@@ -24,9 +24,12 @@ const EFFECT = t('Those on the list cannot buy in any sale. Orders that they alr
 function deny(title, inputs, read) {
   const note = textInput();
   const noteField = field(t('{label} (optional)', { label: t('Note') }), note);
+  const limits = notice('warn',
+    t('Entries in a draw and places on a waiting list stand too, and can still win.'), ' ',
+    t('Remove those on the sale’s Live tab.'));
   return ask({
     title,
-    content: [h('p', {}, EFFECT), ...inputs, noteField],
+    content: [h('p', {}, EFFECT), limits, ...inputs, noteField],
     action: t('Deny'),
     danger: true,
     read,

@@ -31,6 +31,8 @@ export const WORDING = {
   ends_in_past: 'This time has already passed.',
   jitter_too_long: 'This must be shorter than the sale.',
   guests_and_members: 'A sale for members only cannot take guests.',
+  no_draw: 'Only a draw takes entries.',
+  entries_late: 'This must be earlier than the start.',
 
   workbook: 'This is a workbook. Save it as CSV, or copy its cells and paste them here.',
   file_too_large: 'This file is larger than {max} MB.',

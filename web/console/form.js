@@ -48,7 +48,7 @@ export function form({ content, action, submit, cancel, danger, kind }) {
  * @param {string} question.action
  * @param {() => T | undefined} [question.read] Reads the dialog's fields. A complaint stops the step.
  * @param {(answer: T) => unknown} [question.run]
- * @param {string} [question.done] What to say afterwards.
+ * @param {string | ((result: any) => string)} [question.done] What to say afterwards, given `run`'s result.
  * @param {boolean} [question.danger]
  * @param {boolean} [question.wide]
  * @returns {Promise<boolean>} Whether the step was taken.
@@ -59,15 +59,16 @@ export function ask({ title, content, action, read, run, done, danger, wide }) {
   const submit = async () => {
     const answer = /** @type {T} */ (read?.());
     if (focusComplaint(dialog)) return;
+    let result;
     try {
-      await run?.(answer);
+      result = await run?.(answer);
     } catch (error) {
       if (dialog.open) throw error;
       // The operator stopped waiting, but must still hear that it failed.
       return toast(refusalText(asApiError(error)));
     }
     dialog.close('taken');
-    if (done) toast(done);
+    if (done) toast(typeof done === 'string' ? done : done(result));
   };
   dialog.append(h('h2', {}, title), form({ content, action, submit, cancel, danger }));
   // Unless an input must be filled first, "Go back" gets the focus: a stray Enter never takes a step.

@@ -5,10 +5,11 @@ import common from './zh-common.js';
 import form from './zh-form.js';
 import health from './zh-health.js';
 import input from './zh-input.js';
+import prospects from './zh-prospects.js';
 import sales from './zh-sales.js';
 import support from './zh-support.js';
 
-const CHINESE = { ...common, ...form, ...health, ...input, ...sales, ...support };
+const CHINESE = { ...common, ...form, ...health, ...input, ...prospects, ...sales, ...support };
 
 /** @typedef {keyof typeof CHINESE} Phrase */
 

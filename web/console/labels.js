@@ -9,6 +9,7 @@ import { badge, code } from './widgets.js';
 /** @type {States} */
 const STAGES = {
   scheduled: [t('Scheduled'), 'info'],
+  drawing: [t('Drawing'), 'info'],
   open: [t('Open'), 'good'],
   paused: [t('Paused'), 'warn'],
   ended: [t('Ended'), 'plain'],
@@ -47,14 +48,25 @@ const REFUND_REASONS = {
 const stateBadge = (states, state) => badge(...states[state] ?? [state, 'plain']);
 
 /**
- * The phase, with the two steps that follow the end.
+ * The phase, with the time in which a draw is served and the two steps that follow the end.
  * @param {Sale} sale
  */
-export const stageOf = (sale) => (sale.purged_at && 'purged') || (sale.settled_at && 'settled') || sale.phase;
+export function stageOf({ phase, draw, settled_at, purged_at }) {
+  if (phase === 'scheduled' && draw?.seed) return 'drawing';
+  return (purged_at && 'purged') || (settled_at && 'settled') || phase;
+}
 
 /** @param {Sale} sale */
 export const saleBadges = (sale) => h('span', { class: 'badges' },
-  stateBadge(STAGES, stageOf(sale)), sale.rehearsal && badge(t('Rehearsal'), 'plain'));
+  stateBadge(STAGES, stageOf(sale)),
+  sale.draw && badge(t('Draw'), 'plain'),
+  sale.rehearsal && badge(t('Rehearsal'), 'plain'));
+
+/** What both a step and an edit can bring about. */
+export const WARNINGS = {
+  draws: t('Entries close at once, before the time that buyers were told, and the draw is made for good.'),
+  closesList: t('The waiting list closes, and everyone on it loses their place.'),
+};
 
 /** @param {string} status */
 export const statusBadge = (status) => stateBadge(STATUSES, status);

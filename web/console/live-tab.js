@@ -8,6 +8,7 @@ import { formatDuration, formatNumber } from './format.js';
 import { health } from './health.js';
 import { t } from './i18n.js';
 import { charts, FIGURE_LABELS, secondsTable } from './live-charts.js';
+import { prospectCards } from './prospects.js';
 import { STOCK_STATES, stockCard, stockOf } from './stock.js';
 import { Timeline } from './timeline.js';
 import { Watched } from './watched.js';
@@ -69,7 +70,8 @@ function shareAt({ target, clientX }) {
 export async function liveTab({ sale, update, refreshes, signal }) {
   const { id } = sale.value;
   const items = stockCard(sale, update, signal);
-  if (sale.value.purged_at) return items;
+  const prospects = prospectCards(sale, signal);
+  if (sale.value.purged_at) return [prospects, items];
 
   const timeline = new Timeline();
   const live = new Watched(await readLive(timeline, id));
@@ -105,6 +107,7 @@ export async function liveTab({ sale, update, refreshes, signal }) {
   refreshes.push(async () => live.set(await readLive(timeline, id)));
   return [
     summary,
+    prospects,
     grid,
     h('div', { class: 'source' }, source, field(t('Time shown'), spanChoice)),
     items,

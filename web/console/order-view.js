@@ -26,10 +26,17 @@ const EVENTS = {
   'payment.refunded': t('A payment was refunded'),
 };
 
+/**
+ * Of a hold that no purchase made.
+ * @type {Record<string, string>}
+ */
+const SOURCES = { draw: t('Won in the draw'), waiting_list: t('Offered from the waiting list') };
+
 /** @param {Order} order */
 const cancel = ({ id }) => ask({
   title: t('Cancel this order?'),
-  content: h('p', {}, t('Its units go back on sale. If the buyer pays after all, a refund will be due.')),
+  content: h('p', {},
+    t('Its units go to waiters, or back on sale. If the buyer pays after all, a refund will be due.')),
   action: t('Cancel order'),
   danger: true,
   run: () => api('POST', path`/orders/${id}/cancel`),
@@ -69,17 +76,18 @@ function payments(order) {
 }
 
 /** @param {Entry} entry */
-function historyStep({ seq, type, at, order, payment_ref, reason, from, to = 0 }) {
+function historyStep({ seq, type, at, order, payment_ref, reason, from, to = 0, source = '', ticket, rank }) {
   const setsDeadline = ['order.reserved', 'order.extended'].includes(type);
   const details = [
     formatTime(at),
     t('entry {seq}', { seq: String(seq) }),
     refundReason(reason),
+    ticket && rank && t('ticket {ticket}, rank {rank}', { ticket: String(ticket), rank }),
     setsDeadline && t('pay by {time}', { time: formatTime(order.expires_at) }),
     from !== undefined && t('available {from} → {to}', { from, to }),
   ];
   return h('li', {},
-    h('strong', {}, EVENTS[type] ?? type), ' ', payment_ref && code(payment_ref),
+    h('strong', {}, SOURCES[source] ?? EVENTS[type] ?? type), ' ', payment_ref && code(payment_ref),
     muted(details.filter(Boolean).join(' · ')));
 }
 

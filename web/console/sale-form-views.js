@@ -5,6 +5,7 @@ import { complain, focusComplaint } from './fields.js';
 import { ask, form } from './form.js';
 import { canWrite, serverTime } from './health.js';
 import { t } from './i18n.js';
+import { WARNINGS } from './labels.js';
 import { savedCurrency } from './preferences.js';
 import { go } from './router.js';
 import { saleForm } from './sale-form.js';
@@ -61,6 +62,8 @@ function confirmed(body, action, existing) {
       isRunning && h('p', {}, t('These change now. Existing orders keep their terms.')),
       isRunning && bullets(changed.map(({ label }) => label)),
       opens && notice('warn', t('The start has passed, so the sale opens at once.')),
+      opens && existing?.draw && notice('warn', WARNINGS.draws),
+      (ends || body.waiting_list === 0) && Boolean(existing?.waiting) && notice('warn', WARNINGS.closesList),
       ends && notice('bad', t('The end has passed, so the sale ends at once and for good.')),
     ],
     action,
@@ -115,7 +118,8 @@ export const newSaleView = () =>
 export async function copySaleView({ id }) {
   const sale = await readSale(id);
   // With times that have passed, the copy would open as soon as it was created.
-  const times = isPast(sale.starts_at) && { starts_at: null, ends_at: null, visible_from: null };
+  const times = isPast(sale.starts_at)
+    && Object.fromEntries(TERMS.filter(({ kind }) => kind === 'time').map(({ name }) => [name, null]));
   return formView(t('Copy of “{title}”', { title: sale.title }), { ...sale, ...times, id: '' });
 }
 

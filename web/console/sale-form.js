@@ -28,10 +28,12 @@ function conflicts(sale, existing) {
   const start = Math.min(Date.parse(sale.starts_at), Date.parse(existing?.opened_at ?? sale.starts_at));
   const end = Date.parse(sale.ends_at);
   const jitterFills = !existing?.opened_at && start < end && start + sale.start_jitter_seconds * 1000 >= end;
+  const entriesAreLate = !existing?.opened_at && Date.parse(sale.entries_from) >= start;
   return {
     ends_at: (end <= start && 'ends_first') || (!existing && end <= serverTime() && 'ends_in_past'),
     start_jitter_seconds: jitterFills && 'jitter_too_long',
     guests: sale.guests && sale.members_only && 'guests_and_members',
+    entries_from: sale.entries_from && (sale.mode === 'draw' ? entriesAreLate && 'entries_late' : 'no_draw'),
   };
 }
 

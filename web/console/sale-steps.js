@@ -6,18 +6,20 @@ import { field, readInput, textInput } from './fields.js';
 import { ask } from './form.js';
 import { t } from './i18n.js';
 import { Invalid } from './invalid.js';
-import { stageOf } from './labels.js';
+import { stageOf, WARNINGS } from './labels.js';
 import { button } from './widgets.js';
 
 /** @import {Sale} from './types.js' */
 /**
  * @typedef {object} Step
  * @property {string[]} stages In which it is offered.
+ * @property {string} [mode] If it is only for sales of one mode.
  * @property {'POST' | 'DELETE'} method
  * @property {string} route Under the sale's.
  * @property {string} label
  * @property {import('./i18n.js').Phrase} question
  * @property {string} consequence
+ * @property {(sale: Sale) => (string | false | undefined)[]} [details] What else follows in this sale.
  * @property {string} done
  * @property {boolean} [isFinal] It cannot be undone, so the operator types the sale's id.
  */
@@ -25,11 +27,22 @@ import { button } from './widgets.js';
 /** @type {Step[]} */
 const STEPS = [
   {
-    stages: ['scheduled'], method: 'POST', route: '/start',
+    stages: ['scheduled'], mode: 'first_come', method: 'POST', route: '/start',
     label: t('Start now'),
     question: 'Start “{title}” now?',
     consequence: t('It opens at once, before the time that buyers were told.'),
     done: t('The sale is open.'),
+  },
+  {
+    stages: ['scheduled'], mode: 'draw', method: 'POST', route: '/start',
+    label: t('Draw now'),
+    question: 'Close entries and draw “{title}” now?',
+    consequence: WARNINGS.draws,
+    details: ({ draw }) => [
+      t('Entrants so far: {count}. Winners’ time to pay starts now, and what is left goes on sale.',
+        { count: draw?.entrants ?? 0 }),
+    ],
+    done: t('The draw is made.'),
   },
   {
     stages: ['open'], method: 'POST', route: '/pause',
@@ -43,6 +56,7 @@ const STEPS = [
     label: t('Resume'),
     question: 'Resume “{title}”?',
     consequence: t('Buyers can buy again at once.'),
+    details: ({ waiting }) => [waiting > 0 && t('Free units go to waiters first.')],
     done: t('The sale is open.'),
   },
   {
@@ -50,6 +64,10 @@ const STEPS = [
     label: t('End sale'),
     question: 'End “{title}” for good?',
     consequence: t('It can never be opened again. Held orders can still be paid.'),
+    details: ({ draw, waiting }) => [
+      draw && !draw.seed && t('No draw is made, and every entry is cancelled.'),
+      waiting > 0 && WARNINGS.closesList,
+    ],
     done: t('The sale has ended.'),
   },
   {
@@ -62,13 +80,14 @@ const STEPS = [
 ];
 
 /** @param {Step} step @param {Sale} sale @param {(sale: Sale) => void} update */
-function take(step, { id, title }, update) {
+function take(step, sale, update) {
+  const { id, title } = sale;
   const { method, route } = step;
   const typedId = textInput({ autofocus: true });
   return ask({
     title: t(step.question, { title }),
     content: [
-      h('p', {}, step.consequence),
+      ...[step.consequence, ...step.details?.(sale) ?? []].map((text) => text && h('p', {}, text)),
       step.isFinal && field(t('Type {id} to confirm', { id }), typedId),
     ],
     action: step.label,
@@ -83,6 +102,6 @@ function take(step, { id, title }, update) {
 
 /** @param {Sale} sale @param {(sale: Sale) => void} update */
 export const stepButtons = (sale, update) => STEPS
-  .filter((step) => step.stages.includes(stageOf(sale)))
+  .filter((step) => step.stages.includes(stageOf(sale)) && (step.mode ?? sale.mode) === sale.mode)
   .map((step) =>
     button(step.label, () => take(step, sale, update), { kind: step.isFinal ? 'danger' : 'primary' }));

@@ -56,6 +56,18 @@ export const OPTIONS = [
     { name: 'guests', kind: 'switch', label: t('Guests can buy'), initial: false,
       hint: t('Without an account. This weakens the limit per buyer.') },
   ] },
+  { title: t('Draw and waiting list'), terms: [
+    { name: 'mode', kind: 'choice', label: t('Who gets the units'), initial: 'first_come', isFixed: always,
+      choices: [['first_come', t('First come, first served')], ['draw', t('Draw')]],
+      hint: t('In a draw, buyers enter before the start. The choice is final.') },
+    { name: 'entries_from', kind: 'time', label: t('Entries from'), optional: true,
+      isFixed: (sale) => !sale.draw || sale.phase !== 'scheduled',
+      hint: t('For a draw. If empty, buyers can enter at once.') },
+    { name: 'waiting_list', kind: 'count', label: t('Places on the waiting list'), initial: 0, max: 1_000_000,
+      hint: t('Over all items. With 0 there is no list.') },
+    { name: 'offer_seconds', kind: 'duration', label: t('Time to pay for an offer'), initial: 300,
+      min: 1, max: 30 * DAY, hint: t('For a waiter who gets a unit. Never longer than other buyers get.') },
+  ] },
   { title: t('Buyers’ page'), terms: [
     { name: 'description', kind: 'prose', label: t('Description'), optional: true },
     { name: 'image_url', kind: 'url', label: t('Picture URL'), optional: true },

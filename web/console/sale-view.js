@@ -4,7 +4,7 @@ import { h, patch } from './dom.js';
 import { formatDuration, formatTime } from './format.js';
 import { canWrite, health, serverTime } from './health.js';
 import { t } from './i18n.js';
-import { saleBadges } from './labels.js';
+import { saleBadges, stageOf } from './labels.js';
 import { poll } from './poll.js';
 import { stepButtons } from './sale-steps.js';
 import { Watched } from './watched.js';
@@ -39,6 +39,7 @@ function outlook(sale) {
   if (sale.settled_at) return t('Settled at {time}', when(sale.settled_at));
   if (sale.ended_at) return t('Ended at {time}, and not yet settled', when(sale.ended_at));
   if (sale.opened_at) return t('Ends in {wait}, at {time}', when(sale.ends_at));
+  if (stageOf(sale) === 'drawing') return t('Opens once every entrant is served');
   if (!sale.start_jitter_seconds) return t('Opens in {wait}, at {time}', when(sale.starts_at));
   const jitter = formatDuration(sale.start_jitter_seconds);
   return t('Opens in {wait}, at {time} or up to {jitter} later', { ...when(sale.starts_at), jitter });

@@ -65,6 +65,7 @@ function changeStock(sale, { sku, title, available }, update) {
     title: t('Change the stock of {item}', { item: title }),
     content: [
       h('p', {}, t('Available now: {available}. Buyers can take added units at once.', { available })),
+      sale.waiting > 0 && h('p', {}, t('Free units go to waiters first.')),
       h('div', { class: 'fields' }, field(t('Change'), direction), field(t('Units'), units)),
     ],
     action: t('Change stock'),

@@ -6,12 +6,11 @@ import { field, readInput, textInput } from './fields.js';
 import { form } from './form.js';
 import { formatTime } from './format.js';
 import { t } from './i18n.js';
-import { Invalid } from './invalid.js';
 import { refundReason } from './labels.js';
 import { isRefundDue, ORDER_COLUMNS, orderList } from './order-list.js';
 import { pagedTable } from './paged-table.js';
 import { go } from './router.js';
-import { narrow, withinBytes } from './texts.js';
+import { narrow, readBuyer } from './texts.js';
 import { code, muted, pageHeading } from './widgets.js';
 
 /** @import {Visit} from './router.js' */
@@ -33,18 +32,12 @@ async function orderIdIn(text) {
   }
 }
 
-/** @param {string} text */
-function readSearch(text) {
-  if (!text.trim()) throw new Invalid('missing');
-  return withinBytes(text.trim(), 128);
-}
-
 /** @param {Visit} visit */
 export function searchView({ query, signal }) {
   const buyer = query.get('buyer');
   const input = textInput({ type: 'search', value: buyer, autofocus: !buyer });
   async function submit() {
-    const text = readInput(input, readSearch);
+    const text = readInput(input, readBuyer);
     if (!text) return;
     const id = await orderIdIn(text);
     go(id ? `#/orders/${id}` : `#/orders?buyer=${encodeURIComponent(text)}`);

@@ -39,6 +39,12 @@ export function readId(text) {
 }
 
 /** @param {string} text */
+export function readBuyer(text) {
+  if (!text.trim()) throw new Invalid('missing');
+  return withinBytes(text.trim(), 128);
+}
+
+/** @param {string} text */
 export function readTitle(text) {
   const value = tidy(text);
   if (!value) throw new Invalid('missing');

@@ -13,6 +13,14 @@
 /** @typedef {ItemDocument & Stock & {total: number}} Item */
 
 /**
+ * @typedef {object} Draw
+ * @property {number} entrants
+ * @property {number} served
+ * @property {string} seed_hash
+ * @property {string} [seed] Once drawn.
+ * @property {string} [list_hash] Once drawn.
+ */
+/**
  * @typedef {object} SaleState
  * @property {string} id
  * @property {string} title
@@ -23,6 +31,11 @@
  * @property {string} ends_at
  * @property {number} start_jitter_seconds
  * @property {boolean} [rehearsal]
+ * @property {string} mode
+ * @property {string} [entries_from]
+ * @property {Draw} [draw]
+ * @property {number} waiting_list
+ * @property {number} waiting
  * @property {string | null} opened_at
  * @property {string | null} ended_at
  * @property {string | null} settled_at
@@ -57,6 +70,9 @@
  * @property {number} [to]
  * @property {string} [payment_ref]
  * @property {string} [reason]
+ * @property {string} [source]
+ * @property {number} [ticket]
+ * @property {number} [rank]
  */
 /** @typedef {{buyer?: string, address?: string, note?: string, created_at: string}} Denial */
 

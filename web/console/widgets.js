@@ -89,6 +89,7 @@ const REFUSALS = {
   sale_exists: t('Another sale has this id, and ids are never reused.'),
   not_enough_stock: t('Fewer units than that are available.'),
   key_reused: t('An earlier try went through after all. Check the stock before changing it again.'),
+  list_full: t('The draw or the waiting list is full.'),
   wrong_state: t('That is not possible now.'),
 };
 

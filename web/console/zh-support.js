@@ -44,8 +44,8 @@ export default {
   'A payment was refunded': '一笔款项已退还',
   'Cancel order': '取消订单',
   'Cancel this order?': '取消该订单？',
-  'Its units go back on sale. If the buyer pays after all, a refund will be due.':
-    '库存将重新开售。如果买家随后完成支付，则需要退款。',
+  'Its units go to waiters, or back on sale. If the buyer pays after all, a refund will be due.':
+    '库存将转给候补买家或重新开售。如果买家随后完成支付，则需要退款。',
   'The order was cancelled.': '订单已取消。',
 
   'Payments': '支付记录',

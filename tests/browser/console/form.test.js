@@ -8,6 +8,8 @@ import {
   cellsOf, complaintAbout, confirm, dialog, fill, HOSTILE, input, openConsole, press, see, useNode, visit,
 } from './operator.js';
 
+const { schemas } = JSON.parse(await readFile(`${ROOT}/docs/openapi.json`, 'utf8')).components;
+const API_TERMS = { ...schemas.PublicTerms.properties, ...schemas.Terms.allOf[1].properties };
 const TIMES = { Starts: '2037-01-05T10:00', Ends: '2037-01-05T10:30' };
 const item = (number, sku, title, price, stock) => ({
   [`SKU, item ${number}`]: sku,
@@ -35,6 +37,8 @@ describe("the sale's form", () => {
       'Checkout URL (optional)': 'https://shop.test/pay/{order_id}', 'Lapses per buyer': '4', Grace: '0',
       'Settle after': '2', 'Unit of “Settle after”': { label: 'days' }, 'CAPTCHA threshold': '50',
       'Redis buckets': '8', Rehearsal: true, 'Metadata (optional)': '{"erp": 12345678901234567891}',
+      'Who gets the units': { label: 'Draw' }, 'Entries from (optional)': '2037-01-04T12:00',
+      'Places on the waiting list': '500', 'Time to pay for an offer': '2',
     });
     await see(page, '2037-01-05 02:00:00 UTC, in');
     await assertAccessible(page);
@@ -49,12 +53,15 @@ describe("the sale's form", () => {
       logo_url: 'https://shop.test/b.png', brand_color: '#b4451f', login_url: 'https://shop.test/in',
       checkout_url: 'https://shop.test/pay/{order_id}', lapses_per_buyer: 4, grace_seconds: 0,
       settle_after_seconds: 172_800, captcha_above_rate: 50, buckets: 8, rehearsal: true,
+      mode: 'draw', entries_from: '2037-01-04T04:00:00.000Z', waiting_list: 500, offer_seconds: 120,
     };
     const firstItem = { sku: 'a', title: '雪地靴', price: 1250, list_price: 19_990, stock: 10, metadata: [1] };
     await page.getByRole('link', { name: 'Copy' }).click();
     await fill(page, { Id: 'the-copy' });
     await press(page, 'Create sale');
     await page.waitForURL(/sales\/the-copy$/);
+    // So that a term which the API gains cannot be left out of this test, or be dropped by a copy.
+    assert.deepEqual(['id', 'metadata', ...Object.keys(terms)].sort(), Object.keys(API_TERMS).sort());
     for (const id of ['every-term', 'the-copy']) {
       const sale = await saleOf(id);
       assert.deepEqual([only(sale, terms), only(sale.items[0], firstItem)], [terms, firstItem]);
@@ -65,17 +72,16 @@ describe("the sale's form", () => {
 
     await visit(page, '/sales/the-copy/terms');
     await see(page, '2037-01-05 10:30:00 UTC+8');
+    await see(page, /Who gets the unitsDrawEntries from2037-01-04 12:00:00 UTC\+8.*list500.*offer2 min/);
     assert.equal(await page.locator('main img').count(), 0);
   });
 
   it("starts with the API's defaults", async (t) => {
-    const { schemas } = JSON.parse(await readFile(`${ROOT}/docs/openapi.json`, 'utf8')).components;
-    const api = { ...schemas.PublicTerms.properties, ...schemas.Terms.allOf[1].properties };
     const page = await openConsole(t, shared.node, '/new');
     const terms = await page.evaluate(async () =>
       (await import(new URL('sale-terms.js', document.querySelector('script').src))).TERMS
         .map(({ name, initial }) => [name, initial]));
-    assert.deepEqual(terms, terms.map(([name]) => [name, api[name].default]));
+    assert.deepEqual(terms, terms.map(([name]) => [name, API_TERMS[name].default]));
   });
 
   it('names each mistake beside its field, those of daylight saving too', async (t) => {
@@ -84,12 +90,14 @@ describe("the sale's form", () => {
     await fill(page, {
       Id: 'no spaces', Currency: 'JPY', 'Time zone': { value: 'America/New_York' },
       Starts: '2037-03-08T02:30', Ends: '2037-11-01T01:30', ...item(1, 'a', 'A', '19.5', '1'),
+      'Entries from (optional)': '2037-04-01T00:00',
     });
     await press(page, 'Create sale');
     assert.match(await complaintAbout(page, 'Id'), /“no spaces” must be/);
     assert.match(await complaintAbout(page, 'Starts'), /go forward and skip this time/);
     assert.match(await complaintAbout(page, 'Ends'), /show this time twice/);
     assert.match(await complaintAbout(page, 'Price, item 1'), /“19.5” is not a whole number/);
+    assert.match(await complaintAbout(page, 'Entries from (optional)'), /Only a draw/);
     assert.ok(await input(page, 'Title').evaluate((title) => title === document.activeElement));
     await assertAccessible(page);
 
@@ -97,8 +105,11 @@ describe("the sale's form", () => {
     await confirm(page, 'Go back');
     await fill(page, {
       Title: 'Autumn', Id: taken.id, Starts: '2037-03-08T03:30', 'Price, item 1': '1980',
-      'Which of the two: Ends': { label: 'Second, UTC−5' },
+      'Which of the two: Ends': { label: 'Second, UTC−5' }, 'Who gets the units': { label: 'Draw' },
     });
+    await press(page, 'Create sale');
+    assert.match(await complaintAbout(page, 'Entries from (optional)'), /earlier than the start/);
+    await fill(page, { 'Entries from (optional)': '' });
     await press(page, 'Create sale');
     assert.match(await complaintAbout(page, 'Id'), /Another sale has this id/);
     await fill(page, { Id: 'autumn' });
