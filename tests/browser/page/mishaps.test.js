@@ -3,18 +3,14 @@ import assert from 'node:assert/strict';
 import { it } from 'node:test';
 
 import { eventually, inSeconds, signToken } from '../support/index.js';
-import { CHECKOUT, PATH, PURCHASE, item, node, onlyOrder, problem, suite, visit } from './visit.js';
+import {
+  CHECKOUT, PATH, PURCHASE, item, node, onlyOrder, problem, replaceReply, suite, visit,
+} from './visit.js';
 
 const ATTEMPT = /\/attempt\?/;
 const QUEUED = { status: 202, json: { status: 'queued' } };
 
 const createSale = (fields) => node.createSale({ ...CHECKOUT, limit_per_buyer: 5, ...fields });
-
-/** The server gets the request, and the page gets `reply`, or a broken connection. */
-const replaceReply = (reply) => async (route) => {
-  await route.fetch();
-  await (reply ? route.fulfill(reply) : route.abort());
-};
 
 const forbidStorage = (tab) => tab.page.addInitScript(() =>
   Object.defineProperty(window, 'localStorage', {
@@ -82,7 +78,7 @@ suite('mishaps never lose an order or make two', () => {
       await tab.once(PURCHASE, (route) => route.fulfill(problem(status, code, { 'Retry-After': '2' })));
       await tab.buy.click();
       await tab.says(words);
-      await tab.page.evaluate(() => dispatchEvent(new Event('online')));
+      await tab.hurry();
       await tab.looksRight();
       release();
       await tab.pay.waitFor();

@@ -66,6 +66,25 @@ suite('a published page', () => {
     await tab.win();
   });
 
+  it('asks the origin only to enter a draw, and for the result once it is made', async (t) => {
+    const fields = { starts_at: inSeconds(600), mode: 'draw', waiting_list: 5 };
+    const { sale, tab, askedOfOrigin } = await visitPublished(t, fields);
+    await tab.press('Enter the draw');
+    await tab.says('with ticket 1');
+    await tab.page.reload();
+    await tab.says('with ticket 1');
+    const polls = tab.sent(STATE).length;
+    await eventually(() => tab.hurry().then(() => tab.sent(STATE).length > polls + 1));
+    assert.deepEqual(askedOfOrigin(), ['entry']);
+
+    await node.admin('POST', `/sales/${sale.id}/start`);
+    await eventually(async () => JSON.parse(await published(`s/${sale.id}/state.json`)).phase === 'open');
+    await tab.hurry();
+    await tab.says('You won the draw');
+    await tab.press('Check this draw');
+    await tab.page.getByText('this browser saw before the draw').waitFor();
+  });
+
   it('follows the stock and the end', async (t) => {
     const items = [item('constructor', { stock: 1 })];
     const { sale, tab, askedOfOrigin } = await visitPublished(t, { items });

@@ -166,7 +166,7 @@ suite('the states of the page', () => {
     await node.admin('PATCH', `/sales/${sale.id}`, { visible_from: null });
     await eventually(async () => (await call('GET', `${node.url}/v1/sales/${sale.id}`)).status === 200);
     const reloaded = tab.page.waitForEvent('load');
-    await tab.page.evaluate(() => dispatchEvent(new Event('online')));
+    await tab.hurry();
     await reloaded;
     await tab.says('It opens by itself');
   });

@@ -7,7 +7,7 @@ import { after, it } from 'node:test';
 import { Session } from '../../../web/page/doorbuster.js';
 import { backoff } from '../../../web/page/clock.js';
 import { ROOT, eventually, newPage, signToken, startNode, startServer } from '../support/index.js';
-import { CHECKOUT, Tab, node, onlyOrder, suite } from './visit.js';
+import { CHECKOUT, Tab, createDraw, item, node, onlyOrder, suite } from './visit.js';
 
 let shop;
 
@@ -59,6 +59,25 @@ suite('the module', () => {
     assert.deepEqual([order.id, second, session.allowance], [(await onlyOrder(sale)).id, undefined, 1]);
     await session.cancel(order.id);
     assert.deepEqual([session.state.orders[0].status, session.status()], ['cancelled', 'available']);
+  });
+
+  it('enters a draw, checks it and waits for a unit, with no DOM', async (t) => {
+    const sale = await createDraw({ items: [item('42', { stock: 1 })], waiting_list: 5 });
+    const choice = { sku: '42', quantity: 1 };
+    const sessions = await Promise.all(['alice', 'bob'].map(async (buyer) => {
+      const session = await openSession(t, { sale: sale.id, getToken: () => signToken(buyer) });
+      assert.deepEqual([session.status(), session.action(choice)], ['entries_open', 'enter']);
+      await session.enter();
+      assert.deepEqual([session.status(), session.action(choice)], ['entered', undefined]);
+      return session;
+    }));
+    await node.admin('POST', `/sales/${sale.id}/start`);
+    const loser = await eventually(() => sessions.find(({ state }) => state.waiting?.place === 1));
+    const { ticket } = loser.state.entry;
+    assert.deepEqual(await loser.checkDraw(), { faults: [], entrants: 2, remembered: true, ticket });
+    await node.admin('POST', `/sales/${sale.id}/stock`, { sku: '42', delta: 1 });
+    await eventually(() => loser.state.waiting.status === 'offered');
+    assert.equal(loser.state.orders[0].id, (await node.orders(sale.id))[1].id);
   });
 
   it('gives up on a shop whose every token is refused', async (t) => {

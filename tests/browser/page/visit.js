@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { after, before, describe } from 'node:test';
 
 import {
-  DESKTOP, PHONE, assertAccessible, closeBrowser, newPage, signToken, startNode,
+  DESKTOP, PHONE, assertAccessible, closeBrowser, inSeconds, newPage, signToken, startNode,
 } from '../support/index.js';
 
 /** The node of the running suite. */
@@ -24,9 +24,22 @@ export const item = (sku, fields) => ({ sku, title: `Size ${sku}`, price: 9900, 
 export const PURCHASE = /\/buy\//;
 export const PATH = /\/path\?/;
 
+/** The page has the same elements at every size, so only these of axe's rules can tell sizes apart. */
+const LAYOUT_RULES = ['color-contrast', 'link-in-text-block', 'scrollable-region-focusable'];
+
 /** A refusal, for a route to answer with. */
 export const problem = (status, code, headers) =>
   ({ status, headers, contentType: 'application/problem+json', json: { status, code } });
+
+/** A sale whose draw is ten minutes away, and takes entries unless `fields` say otherwise. */
+export const createDraw = (fields) =>
+  node.createSale({ ...CHECKOUT, mode: 'draw', starts_at: inSeconds(600), ...fields });
+
+/** The server gets the request, and the page gets `reply`, or a broken connection. */
+export const replaceReply = (reply) => async (route) => {
+  await route.fetch();
+  await (reply ? route.fulfill(reply) : route.abort());
+};
 
 /** One tab on a sale's page. */
 export class Tab {
@@ -66,8 +79,23 @@ export class Tab {
   }
 
   async cancel() {
-    await this.page.getByRole('button', { name: 'Cancel order' }).click();
-    await this.page.getByRole('button', { name: 'Yes, cancel' }).click();
+    await this.press('Cancel order');
+    await this.press('Yes, cancel');
+  }
+
+  press(name) {
+    return this.page.getByRole('button', { name }).click();
+  }
+
+  /** Waits for the card with this heading, and returns its words on one line. */
+  async card(name) {
+    const has = this.page.getByRole('heading', { name });
+    return (await this.page.getByRole('article').filter({ has }).innerText()).replace(/\s+/g, ' ');
+  }
+
+  /** Has the page look at the sale now, as when its network returns, and not at its next poll. */
+  hurry() {
+    return this.page.evaluate(() => dispatchEvent(new Event('online')));
   }
 
   /** Keeps requests that match from the server, until the function that it returns is called. */
@@ -88,7 +116,7 @@ export class Tab {
     const own = this.page.viewportSize();
     for (const size of [own.width === PHONE.width ? DESKTOP : PHONE, own]) {
       await this.page.setViewportSize(size);
-      await assertAccessible(this.page);
+      await assertAccessible(this.page, size === own ? undefined : LAYOUT_RULES);
       assert.equal(await this.page.evaluate(() => document.documentElement.scrollWidth), size.width);
     }
   }

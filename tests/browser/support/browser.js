@@ -1,9 +1,9 @@
 // Real Chromium, one for all the tests of a file.
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { delimiter, join } from 'node:path';
 
-import axe from 'axe-core';
 import { chromium } from 'playwright-core';
 
 import { PATIENCE_MS } from './timing.js';
@@ -17,6 +17,18 @@ export const INSECURE_HOST = 'shop.test';
 // Chromium reports each refused or dropped request as a console error, though the page handles it.
 const NETWORK_NOISE = /^Failed to load resource/;
 
+const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
+
+const DISABLED_FEATURES = [
+  // These start renderers of their own for each window, which nearly doubles its cost.
+  'WebUIOmniboxPopup', 'WebUIOmniboxAimPopup', 'WebUIOmniboxFullPopup', 'InitialWebUI',
+  'PreloadTopChromeWebUI', 'SpareRendererForSitePerProcess',
+  // Playwright relies on these being off, and our flag replaces its own.
+  'AvoidUnnecessaryBeforeUnloadCheckSync', 'BoundaryEventDispatchTracksNodeRemoval', 'RenderDocument',
+  'DestroyProfileOnBrowserClose', 'GlobalMediaControls', 'HttpsUpgrades', 'LensOverlay', 'MediaRouter',
+  'OptimizationHints', 'PaintHolding', 'ThirdPartyStoragePartitioning', 'Translate',
+];
+
 let launched;
 
 function launch() {
@@ -27,7 +39,7 @@ function launch() {
   // No name resolves but ours, so nothing can leave the machine.
   const hosts = `MAP ${INSECURE_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`;
   const args = ['--disable-gpu', '--disable-quic', '--no-proxy-server', `--host-resolver-rules=${hosts}`];
-  return chromium.launch({ executablePath, args });
+  return chromium.launch({ executablePath, args: [...args, `--disable-features=${DISABLED_FEATURES}`] });
 }
 
 /** Call it in the `after` of a `describe`; Node 18 does not run a top-level `after` while Chromium lives. */
@@ -67,14 +79,15 @@ export async function newPage(t, options) {
   return (await newContext(t, options)).newPage();
 }
 
-/** Fails if axe finds any violation in the page as it stands. */
-export async function assertAccessible(page) {
-  if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source);
-  const violations = await page.evaluate(async () => {
+/** Fails if axe finds any violation in the page as it stands. `runOnly` narrows it to some rules. */
+export async function assertAccessible(page, runOnly) {
+  if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(AXE);
+  const violations = await page.evaluate(async (rules) => {
     // Preloading would fetch the style sheets again, which a strict CSP may forbid.
-    const found = await window.axe.run({ preload: false, iframes: false, resultTypes: ['violations'] });
+    const options = { preload: false, iframes: false, resultTypes: ['violations'] };
+    const found = await window.axe.run({ ...options, ...(rules && { runOnly: rules }) });
     return found.violations.flatMap(({ id, nodes }) =>
       nodes.map((node) => `${id} at ${node.target}: ${node.failureSummary}`));
-  });
+  }, runOnly);
   assert.deepEqual(violations, []);
 }

@@ -116,6 +116,12 @@ class Node {
     return bodyOf(await call('POST', `${this.url}${path}?wait=30`, { token, headers, body: purchase }));
   }
 
+  /** Calls a route under a sale on the buyer's port, which must succeed, and returns the reply's body. */
+  async asBuyer(buyer, method, saleId, route, body) {
+    const options = { token: signToken(buyer), body };
+    return bodyOf(await call(method, `${this.url}/v1/sales/${saleId}/${route}`, options));
+  }
+
   async orders(saleId) {
     return (await this.admin('GET', `/sales/${saleId}/orders`)).orders;
   }
