@@ -58,7 +58,7 @@ suite('a draw', () => {
     assert.equal(await tab.pay.getAttribute('href'), order.checkout_url);
     assert.match(await tab.card('You won the draw'), RegExp(`Ticket 2 Number ${rank} in the drawn order`));
     assert.equal(await page.title(), 'You won the draw! Winter boots');
-    await assertWeight(tab, 'en');
+    await assertWeight(t, tab, 'en');
     assert.match(await verdict(tab), /^The draw matches.*tickets: 2.*ticket, 2, is in.*browser saw before/s);
     await tab.looksRight();
   });
@@ -97,7 +97,7 @@ suite('a draw', () => {
     await start(sale);
     await tab.says('中签了');
     assert.match((await onlyOrder(sale)).buyer, /^guest:/);
-    await assertWeight(tab, 'zh');
+    await assertWeight(t, tab, 'zh');
     await tab.press('验证抽签结果');
     await tab.page.getByText('验证通过').waitFor();
     assert.doesNotMatch(await tab.page.innerText('body'), /(?!Size)\b[A-Z]?[a-z]+\b/);

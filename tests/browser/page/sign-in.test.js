@@ -6,10 +6,10 @@ import { PURCHASE, item, node, onlyOrder, problem, suite, visit } from './visit.
 
 const expiringIn = (seconds) => signToken('alice', { exp: Math.floor(Date.now() / 1000) + seconds });
 
-/** In the page: 55 seconds pass, and the next thing to happen is `event`. */
+/** In the page: ten minutes pass, and the next thing to happen is `event`. */
 function skipAhead(event) {
   const { now } = Date;
-  Date.now = () => now() + 55_000;
+  Date.now = () => now() + 600_000;
   document.querySelector('#buy').dispatchEvent(new Event(event, { bubbles: true }));
 }
 
@@ -64,7 +64,7 @@ suite('signing in', () => {
 
   it('renews a token that expires during the countdown', async (t) => {
     const { sale, shop, others } = await saleWithLogin(t, { starts_at: inSeconds(3000) });
-    const tab = await visit(t, sale, { token: expiringIn(50), others });
+    const tab = await visit(t, sale, { token: expiringIn(590), others });
     await tab.page.getByText('Signed in').waitFor();
     const returned = tab.page.waitForEvent('load');
     await tab.page.evaluate(skipAhead, 'visibilitychange');
@@ -75,7 +75,7 @@ suite('signing in', () => {
 
   it('renews a token that is found expired at the press, and keeps the press', async (t) => {
     const { sale, shop, others } = await saleWithLogin(t, {});
-    const tab = await visit(t, sale, { token: expiringIn(50), others });
+    const tab = await visit(t, sale, { token: expiringIn(590), others });
     await tab.says('The sale is open');
     await tab.page.evaluate(skipAhead, 'click');
     await tab.shows('You got it!');

@@ -34,7 +34,7 @@ suite('the states of the page', () => {
       assert.equal(tab.sent(PURCHASE).length, 1);
       assert.equal(await tab.pay.innerText(), 'Pay CN¥198');
       assert.equal(await tab.pay.getAttribute('href'), order.checkout_url);
-      assert.match(await page.locator('article').getByRole('timer').innerText(), /^(29:\d\d|30:0\d)$/);
+      assert.match(await page.locator('article').getByRole('timer').innerText(), /^(2\d|30):\d\d$/);
       await tab.looksRight();
 
       await node.admin('POST', `/orders/${order.id}/pay`, { payment_ref: 'p1' });

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { after, before, describe } from 'node:test';
 
 import {
-  DESKTOP, PHONE, assertAccessible, closeBrowser, inSeconds, newPage, signToken, startNode,
+  DESKTOP, PHONE, assertAccessible, closeBrowser, eventually, inSeconds, newPage, signToken, startNode,
 } from '../support/index.js';
 
 /** The node of the running suite. */
@@ -152,11 +152,13 @@ export async function onlyOrder(sale) {
   return orders[0];
 }
 
-/** Checks the countdown against the start, allowing for the time that reading it takes. */
+/** Checks the countdown against the start. A reading that was itself slow is taken again. */
 export async function assertCountdown({ page }, sale) {
   const timer = page.getByRole('timer', { name: 'Starts in' });
   await timer.waitFor();
-  const [days, hours, minutes, seconds] = (await timer.locator('b').allTextContents()).map(Number);
-  const shown = ((days * 24 + hours) * 60 + minutes) * 60 + seconds;
-  assert.ok(Math.abs(shown - (Date.parse(sale.starts_at) - Date.now()) / 1000) < 15, `${shown} s`);
+  await eventually(async () => {
+    const [days, hours, minutes, seconds] = (await timer.locator('b').allTextContents()).map(Number);
+    const shown = ((days * 24 + hours) * 60 + minutes) * 60 + seconds;
+    return Math.abs(shown - (Date.parse(sale.starts_at) - Date.now()) / 1000) < 15;
+  }, 'the countdown to agree with the server');
 }

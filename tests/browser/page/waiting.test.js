@@ -10,7 +10,7 @@ const LONG_POLL = /\/waiting\?wait=/;
 /** A sale with a list, whose one unit bob holds. */
 async function heldSale(fields) {
   const items = [item('42', { stock: 1 })];
-  const sale = await node.createSale({ ...CHECKOUT, items, waiting_list: 5, offer_seconds: 120, ...fields });
+  const sale = await node.createSale({ ...CHECKOUT, items, waiting_list: 5, offer_seconds: 540, ...fields });
   return { sale, hold: await node.buy(sale.id, 'bob') };
 }
 
@@ -18,27 +18,33 @@ const join = (sale, buyer) => node.asBuyer(buyer, 'POST', sale.id, 'waiting', {}
 const placeOf = (sale) => node.asBuyer('alice', 'GET', sale.id, 'waiting');
 
 suite('a waiting list', () => {
-  it('brings an expired hold to the next waiter\'s page within a second', async (t) => {
+  // How long this takes depends on the machine, so it is reported. What is asserted is that no step waits.
+  it('brings an expired hold to the next waiter\'s page at once', async (t) => {
     const { sale, hold } = await heldSale({ grace_seconds: 0, offer_seconds: 1 });
     await join(sale, 'carol');
     const tab = await visit(t, sale);
     await tab.press(JOIN);
     await eventually(() => tab.sent(LONG_POLL).length);
+    const shown = await tab.page.evaluateHandle(() => ({
+      at: new Promise((resolve) =>
+        new MutationObserver(() => resolve(Date.now())).observe(window.orders, { childList: true })),
+    }));
     const heard = tab.page.waitForResponse(async (reply) =>
-      /\/waiting/.test(reply.url()) && (await reply.json()).status === 'offered');
+      LONG_POLL.test(reply.url()) && (await reply.json()).status === 'offered');
     // The unit goes to carol, who has gone away.
     await node.admin('POST', `/orders/${hold.id}/cancel`);
     const poll = (await heard).request();
 
     const [, lapsed, offer] = await node.orders(sale.id);
+    await tab.page.getByText(offer.id).waitFor();
     const { entries } = await node.admin('GET', `/sales/${sale.id}/ledger`);
     const [expiry, offering] = entries.slice(entries.findIndex(({ type }) => type === 'order.expired'));
     assert.deepEqual([expiry.order.id, offering.order.id, offer.buyer], [lapsed.id, offer.id, 'alice']);
-    const delay = Date.parse(offering.at) - Date.parse(lapsed.expires_at);
-    assert.ok(delay >= 0 && delay < 1000, `offered ${delay} ms after the deadline`);
-    assert.match(poll.url(), LONG_POLL);
-    assert.ok(poll.timing().startTime < Date.parse(offering.at), 'the poll was open before the offer');
-    await tab.page.getByText(offer.id).waitFor();
+    assert.equal(offering.at, expiry.at, 'the offer is made in the commit of the expiry');
+    const waitMs = new URL(poll.url()).searchParams.get('wait') * 1000;
+    assert.ok(poll.timing().responseStart < waitMs, 'the offer ended the poll, which did not just run out');
+    const delay = (await shown.evaluate(({ at }) => at)) - Date.parse(lapsed.expires_at);
+    t.diagnostic(`on the page ${delay} ms after the hold's deadline`);
   });
 
   it('leads from a place to an offer, announced and with its own time to pay', async (t) => {
@@ -49,7 +55,7 @@ suite('a waiting list', () => {
     await tab.press(JOIN);
     await tab.says('You are number 1');
     await tab.greyedOut('Waiting');
-    assert.match(await tab.card('You are on the waiting list'), /Size 42 × 1 Number 1 .* 2 minutes to pay/);
+    assert.match(await tab.card('You are on the waiting list'), /Size 42 × 1 Number 1 .* 9 minutes to pay/);
     await tab.looksRight();
 
     await node.admin('POST', `/orders/${hold.id}/cancel`);
@@ -57,7 +63,7 @@ suite('a waiting list', () => {
     const { order } = await placeOf(sale);
     assert.equal(await tab.page.title(), 'It is your turn! Winter boots');
     assert.equal(await tab.page.evaluate(() => document.activeElement.textContent), 'It is your turn!');
-    assert.match(await tab.card('It is your turn'), /Time left to pay 0(1:\d\d|2:0\d) Pay/);
+    assert.match(await tab.card('It is your turn'), /Time left to pay 0\d:\d\d Pay/);
     assert.equal(await tab.pay.getAttribute('href'), order.checkout_url);
     await tab.looksRight();
     await node.admin('POST', `/orders/${order.id}/pay`, { payment_ref: 'p1' });

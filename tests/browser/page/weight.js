@@ -13,7 +13,7 @@ const ON_DEMAND = ['draw-check.js', 'view-check.js'];
  * The tab has loaded every file but those and the other language's words, so no mode can weigh more. They
  * come to at most 30,000 bytes in gzip, and the HTML asks for all at once, except for its own words.
  */
-export async function assertWeight(tab, language) {
+export async function assertWeight(t, tab, language) {
   const assets = [...new Set(tab.sent(/\/assets\//).map((request) => request.url()))];
   const common = (await readdir(join(ROOT, 'web/page')))
     .filter((name) => /\.(css|js|svg)$/.test(name) && !name.startsWith('text-') && !ON_DEMAND.includes(name));
@@ -24,4 +24,5 @@ export async function assertWeight(tab, language) {
   assert.deepEqual(common.filter((name) => !files[0].includes(`/${name}"`)), []);
   const bytes = files.reduce((sum, file) => sum + gzipSync(file, { level: 9 }).length, 0);
   assert.ok(bytes <= 30_000, `${bytes} bytes`);
+  t.diagnostic(`${bytes} bytes in gzip`);
 }

@@ -19,6 +19,9 @@ const NETWORK_NOISE = /^Failed to load resource/;
 
 const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
 
+/** By preference. The shell is the same engine, without the cost of the browser's windows. */
+const BROWSERS = ['chromium-headless-shell', 'chromium', 'chromium-browser'];
+
 const DISABLED_FEATURES = [
   // These start renderers of their own for each window, which nearly doubles its cost.
   'WebUIOmniboxPopup', 'WebUIOmniboxAimPopup', 'WebUIOmniboxFullPopup', 'InitialWebUI',
@@ -32,9 +35,8 @@ const DISABLED_FEATURES = [
 let launched;
 
 function launch() {
-  const executablePath = process.env.PATH.split(delimiter)
-    .flatMap((folder) => ['chromium', 'chromium-browser'].map((name) => join(folder, name)))
-    .find(existsSync);
+  const folders = process.env.PATH.split(delimiter);
+  const executablePath = BROWSERS.flatMap((name) => folders.map((at) => join(at, name))).find(existsSync);
   assert.ok(executablePath, 'chromium is not on PATH');
   // No name resolves but ours, so nothing can leave the machine.
   const hosts = `MAP ${INSECURE_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`;

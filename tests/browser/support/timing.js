@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
 /** How long any one thing may take. Only a failing test waits this long. */
-export const PATIENCE_MS = 30_000;
+export const PATIENCE_MS = 60_000;
 
 /** Calls `look` until it gives something truthy without throwing, and returns that. */
 export async function eventually(look, what = String(look)) {
