@@ -1,0 +1,202 @@
+"""The manual's commands work, and its links lead somewhere. test_sample.py runs the README's."""
+
+import base64
+import hashlib
+import itertools
+import json
+import os
+import re
+import signal
+import subprocess
+from contextlib import suppress
+
+import pytest
+
+from support import (ADMIN_TOKEN, BUYER_SECRET, PATIENCE_SECONDS, REPOSITORY, Node, Sale, fresh_database,
+                     manual, scratch_server)
+from support.usage import flags, flags_in, subcommands, usage
+
+# A server is stopped as soon as it is up, and curl fails on an error's status.
+PRELUDE = """
+doorbuster() {
+  if [[ $1 != serve ]]; then "$BINARY" "$@"; return; fi
+  : >serve.log
+  DOORBUSTER_DATA=served DOORBUSTER_LISTEN=127.0.0.1:0 DOORBUSTER_ADMIN_LISTEN=127.0.0.1:0 \\
+    "$BINARY" "$@" >>serve.log 2>&1 &
+  until grep -q 'serves buyers' serve.log; do kill -0 $! || { cat serve.log; return 1; }; sleep 0.02; done
+  kill $! && wait $!
+}
+curl() { command curl --fail --no-progress-meter "$@"; }
+"""
+
+
+def runnable(page):
+    """Its blocks that call Doorbuster. Those that build or install it change the machine."""
+    return [script for script in manual.scripts(page)
+            if re.search(r"^(\S+=\S+ )*(doorbuster|curl) ", script, re.M)
+            and not re.search(r"\b(sudo|systemctl)\b", script)]
+
+
+class Terminal:
+    """An operator's shell, beside a node that has the default data folder and made its own secrets."""
+
+    def __init__(self, node, folder):
+        self.node, self.folder = node, folder
+        self.stand_ins = {"http://127.0.0.1:8081": node.admin_port.url,
+                          "http://10.0.0.5:8081": node.admin_port.url,
+                          "DOORBUSTER_ADMIN_TOKEN=…": f"DOORBUSTER_ADMIN_TOKEN={ADMIN_TOKEN}", "…": "x" * 32}
+
+    def run(self, page, stand_ins=None):
+        """Runs the page's blocks in order, with the examples' addresses and blanks replaced."""
+        script = "\n".join(runnable(page))
+        assert script, f"{page} has no commands"
+        for example, real in (self.stand_ins | (stand_ins or {})).items():
+            script = script.replace(example, real)
+        ours = re.sub(r"--(public-url|allow-origin) \S+", "", script)  # these two are never called
+        assert not re.search(r"://(?!(\w+@)?127\.0\.0\.1:(?!808\d\b))", ours), f"it would call out:\n{script}"
+        env = {"PATH": os.environ["PATH"], "BINARY": self.node.program.binary}
+        with subprocess.Popen(["bash", "-eu", "-c", PRELUDE + script], cwd=self.folder, env=env, text=True,
+                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                              start_new_session=True) as shell:
+            try:
+                output, _ = shell.communicate(timeout=PATIENCE_SECONDS)
+            finally:
+                with suppress(ProcessLookupError):
+                    os.killpg(shell.pid, signal.SIGKILL)
+        assert shell.returncode == 0, output
+        return output
+
+
+@pytest.fixture
+def terminal(program, tmp_path):
+    node = Node(program, tmp_path)
+    node.data.mkdir()
+    (tmp_path / "doorbuster-data").symlink_to(node.data)
+    (node.data / "admin-token").write_text(ADMIN_TOKEN + "\n")
+    (node.data / "buyer-secret").write_text(BUYER_SECRET + "\n")
+    with node:
+        yield Terminal(node, tmp_path)
+
+
+@pytest.fixture
+def boots(terminal):
+    """The sale that the API's page creates, and the other pages use."""
+    terminal.run("docs/api.md")
+    return Sale(terminal.node, "winter-boots")
+
+
+def test_every_page_with_commands_has_a_test_here():
+    tested = re.findall(r'terminal\.run\("(.*?)"', (REPOSITORY / __file__).read_text())
+    assert {page for page in manual.PAGES if runnable(page)} == set(tested)
+
+
+def test_the_runbook(terminal, boots):
+    terminal.run("docs/runbook.md")
+    assert boots.show()["phase"] == "ended"
+    boots.expect_counts(available=15)
+    assert "payment_ref" in (terminal.folder / "payments.csv").read_text()
+
+
+def test_operations(terminal, boots):
+    terminal.node.sale(id="sample")
+    boots.command("start").expect(200)
+    order = boots.order()
+    order.pay().expect(200)
+    boots.settle()
+    (terminal.folder / "backups").mkdir()
+    terminal.run("docs/operations.md", {" /backups/": " backups/"})
+    for file in "orders.csv", "payments.csv":
+        assert order["id"] in (terminal.folder / file).read_text()
+    assert boots.show()["purged_at"]
+
+
+def test_settings(terminal, boots):
+    assert json.loads(terminal.run("docs/settings.md"))["orders"] == []
+
+
+def test_bots(terminal, code_block):
+    assert "203.0.113.0/24" in terminal.run("docs/bots.md")
+    buyer = terminal.node.sale(captcha="always").buyer()
+    names = {"c": buyer.ask_captcha()["challenge"], "base64": base64, "hashlib": hashlib, "json": json}
+    exec(code_block("docs/bots.md", "python", "maxnumber"), names)
+    buyer.ask_pass(names["body"]).expect(200)
+
+
+def test_cdn(terminal):
+    terminal.run("docs/cdn.md", {"/var/lib/doorbuster/": "served/"})
+    assert (terminal.folder / "public/_headers").exists()
+
+
+def test_fairness(terminal, code_block):
+    sale = terminal.node.draw_sale(id="winter-boots", stock=3)
+    for n in range(17):
+        sale.buyer(n).enter().expect(200)
+    promised = sale.draw()["seed_hash"]
+    sale.run_draw()
+    terminal.run("docs/fairness.md", {"https://shop.example": terminal.node.buyer_port.url, "HASH": promised})
+    exec(code_block("docs/fairness.md", "python", "rank"),
+         {"seed": sale.draw()["seed"], "tickets": sale.tickets(), "hashlib": hashlib, "itertools": itertools})
+
+
+def test_rehearsal(terminal):
+    terminal.run("docs/rehearsal.md", {"https://sale.example": terminal.node.buyer_port.url, "20000": "40",
+                                       "--stock 500": "--stock 5", "--seconds 10": "--seconds 1"})
+    assert (terminal.folder / "rehearsal.html").exists()
+
+
+def test_databases(terminal, code_block):
+    example = re.search(r"postgres://[^']+", code_block("docs/databases.md", "sh", "serve"))[0]
+    with scratch_server("postgres") as server:
+        database = fresh_database(server)
+        terminal.run("docs/databases.md", {example: database.url(), "0.0.0.0:8080": "127.0.0.1:0"})
+        assert database.sql(code_block("docs/databases.md", "sql", "FROM doorbuster_orders")) == []
+
+
+@pytest.mark.parametrize("page", [page for page in manual.PAGES if manual.blocks(page, "toml")])
+def test_the_settings_are_taken(program, tmp_path, page):
+    for block in manual.blocks(page, "toml"):
+        (tmp_path / "settings.toml").write_text(block.replace("whsec_…", "whsec_" + "A" * 44))
+        program.run("token", "ann", "--config", tmp_path / "settings.toml",  # it calls nobody
+                    env={"DOORBUSTER_ADMIN_TOKEN": ADMIN_TOKEN, "DOORBUSTER_BUYER_SECRET": BUYER_SECRET})
+
+
+def test_every_command_that_is_mentioned_exists_with_its_flags(program):
+    helps = usage(program)
+    dev_commands = subcommands(subprocess.check_output([REPOSITORY / "dev", "help"], text=True))
+    for page in manual.PAGES:
+        for line in [*manual.code_spans(page), *"\n".join(manual.scripts(page)).splitlines()]:
+            assert set(re.findall(r"\./dev ([a-z]+)", line)) <= set(dev_commands), (page, line)
+            called = re.match(r"doorbuster ([a-z][^#]*)", line)
+            if not called or line == "doorbuster altcha":  # that is a text to be hashed
+                continue
+            command = ()
+            for word in called[1].split():
+                if word[0].islower() and subcommands(helps[command]):
+                    command += (word,)
+                    assert command in helps, (page, line)
+            assert flags_in(called[1]) <= flags(helps[command]).keys(), (page, line)
+
+
+def test_the_settings_page_has_every_flag_of_serve(program):
+    described = flags_in(manual.prose("docs/settings.md"))
+    assert flags(usage(program)["serve",]).keys() - described == {"--help"}
+
+
+def test_the_guarantees_name_tests_that_exist():
+    named = [span for span in manual.code_spans("docs/guarantees.md") if span.endswith(".py")]
+    assert named and [name for name in named if not (REPOSITORY / "tests/system" / name).exists()] == []
+
+
+@pytest.mark.parametrize("page", manual.PAGES)
+def test_links_lead_somewhere(page):
+    def leads_somewhere(link):
+        path, _, anchor = link.partition("#")
+        target = (REPOSITORY / page).parent / path if path else REPOSITORY / page
+        return target.exists() and (not anchor or anchor in manual.anchors(target))
+
+    assert [link for link in manual.links(page) if not leads_somewhere(link)] == []
+
+
+@pytest.mark.parametrize("readme", ["README.md", "README.zh-CN.md"])
+def test_a_readme_lists_every_page(readme):
+    assert {page for page in manual.PAGES if page.startswith("docs/")} <= set(manual.links(readme))
