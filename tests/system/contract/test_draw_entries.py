@@ -101,6 +101,24 @@ def test_the_limit_cannot_be_lowered_under_an_entrant(service):
     sale.patch(limit_per_buyer=4).expect(200)
 
 
+@pytest.mark.parametrize("way_in, way_out, fields", [
+    ("enter", "withdraw", {"mode": "draw", "starts_at": from_now(3600)}),
+    ("join", "leave", {"waiting_list": 5}),
+], ids=["draw", "waiting list"])
+def test_the_terms_cannot_worsen_under_those_who_signed_up(service, way_in, way_out, fields):
+    def price(amount):
+        return {"items": [{"sku": "boots", "price": amount}]}
+
+    for terms, worse in [({}, price(101)), ({"limit_per_buyer": 2}, {"limit_per_buyer": 1}),
+                         ({}, {"members_only": True}), ({"guests": True}, {"guests": False})]:
+        sale = service.sale(items=[item(stock=0, price=100)], **fields | terms)
+        getattr(sale.buyer(), way_in)().expect(200)
+        sale.patch(**worse).expect(409, "wrong_state")
+        sale.patch(**price(99)).expect(200)
+        getattr(sale.buyer(), way_out)().expect(200)
+        sale.patch(**worse).expect(200)
+
+
 @pytest.mark.parametrize("way_in, fields", [("enter", {"mode": "draw", "starts_at": from_now(3600)}),
                                             ("join", {"waiting_list": 5})], ids=["draw", "waiting list"])
 def test_the_guards_of_a_path_guard_a_draw_and_a_waiting_list_too(service, way_in, fields):

@@ -53,6 +53,18 @@ def test_a_returned_unit_becomes_the_first_waiters_hold_at_once(service, how):
     sale.expect_counts(held=how == "stock.changed", sold=1)
 
 
+def test_an_offer_announces_no_second_sell_out(service):
+    sale = service.sale(waiting_list=5)
+    order = sale.order()
+    [waiter] = line_up(sale, 1)
+    order.cancel().expect(200)
+    offer = await_offer(waiter)
+    assert len(sale.ledger("sale.sold_out")) == 1
+    offer.cancel().expect(200)
+    sale.order("newcomer")
+    assert len(sale.ledger("sale.sold_out")) == 2
+
+
 def test_a_waiter_who_has_gone_costs_one_offers_time(service):
     sale = service.sale(stock=0, waiting_list=5, hold_seconds=1, grace_seconds=0)
     gone, present = line_up(sale, 1, 1)
@@ -65,17 +77,19 @@ def test_a_waiter_who_has_gone_costs_one_offers_time(service):
 
 
 def test_units_go_to_the_first_whose_whole_quantity_fits(service):
-    sale = service.sale(stock=0, waiting_list=5, limit_per_buyer=3)
+    sale = service.sale(stock=3, waiting_list=5, limit_per_buyer=3)
+    sale.order(quantity=3).pay().expect(200)
     buyers = line_up(sale, 3, 2, 1, 1)
     for delta, offered in (1, [2]), (2, [1, 2]), (5, [0, 1, 2, 3]):
         sale.add_stock(delta).expect(200)
         assert [n for n, status in enumerate(statuses(buyers)) if status == "offered"] == offered
     sale.order("newcomer")
-    sale.expect_counts(held=8)
+    sale.expect_counts(held=8, sold=3)
 
 
 def test_a_waiter_who_has_reached_the_limit_meanwhile_is_passed_over(service):
-    sale = service.sale(waiting_list=5, limit_per_buyer=2)
+    sale = service.sale(stock=2, waiting_list=5, limit_per_buyer=2)
+    sale.order()
     [greedy] = line_up(sale, 2)
     greedy.order()
     patient = sale.buyer("patient")
@@ -83,7 +97,7 @@ def test_a_waiter_who_has_reached_the_limit_meanwhile_is_passed_over(service):
     sale.add_stock(2).expect(200)
     assert statuses([greedy, patient]) == ["closed", "offered"]
     assert [each["why"] for each in sale.ledger("waiter.left")] == ["limit"]
-    sale.expect_counts(available=1, held=2)
+    sale.expect_counts(available=1, held=3)
 
 
 def test_offers_wait_out_a_pause_and_come_first_after_it(service):

@@ -40,10 +40,11 @@ def test_a_rush_fills_the_list_exactly(service):
 
 def test_only_a_buyer_who_lacks_stock_can_join(service):
     service.sale(stock=0).buyer().join().expect(409, "wrong_state")
-    sale = service.sale(stock=1, waiting_list=5, limit_per_buyer=2, starts_at=from_now(3600))
+    sale = service.sale(stock=2, waiting_list=5, limit_per_buyer=2, starts_at=from_now(3600))
     ann, bo = sale.buyer("ann"), sale.buyer("bo")
     ann.join(quantity=2).expect(409, "not_started")
     sale.command("start").expect(200)
+    sale.order("cy")
     ann.join().expect(409, "wrong_state")
     ann.join(sku="hats").expect_invalid("sku")
     ann.join(quantity=3).expect(409, "limit_reached")
@@ -54,6 +55,19 @@ def test_only_a_buyer_who_lacks_stock_can_join(service):
     for verb, code in ("pause", "paused"), ("end", "ended"):
         sale.command(verb).expect(200)
         bo.join().expect(409, code)
+
+
+def test_nobody_waits_for_more_than_the_item_has(service):
+    sale = service.sale(stock=2, waiting_list=5, limit_per_buyer=3)
+    sale.order("bo")
+    sale.buyer().join(quantity=3).expect(409, "not_enough_stock")
+    sale.buyer().join(quantity=2).expect(200)
+
+
+def test_the_patch_that_closes_the_list_may_worsen_the_terms(service):
+    sale = service.sale(stock=0, waiting_list=5)
+    sale.buyer().join().expect(200)
+    sale.patch(members_only=True, waiting_list=0).expect(200)
 
 
 def test_a_buyer_can_join_twenty_one_times(service):

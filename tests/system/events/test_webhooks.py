@@ -93,7 +93,8 @@ def test_only_2xx_is_success(start_feeding, new_receiver):
         assert receiver.await_ledger(sale) == sale.ledger()
     for status, receiver in bad.items():
         backlog = Feed(node, receiver.name).await_failures(sale)
-        assert backlog["delivered"] == 0 and str(status or "") in backlog["last_error"]
+        assert backlog["delivered"] == 0
+        assert status is None or backlog["last_error"] == f"the endpoint answered {status}"
         assert {delivery.target for delivery in receiver.deliveries} == {"/events"}, "a redirect was followed"
 
 

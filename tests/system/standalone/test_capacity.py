@@ -16,11 +16,12 @@ def by(buyer, method, target):
 
 def polls(buyer):
     routes = ["", "/signal", "/orders", "/attempt?key=k", "/captcha", "/entry", "/draw", "/waiting"]
-    return [("GET", "/v1/time", {}), *(by(buyer, "GET", buyer.sale.url + route) for route in routes)]
+    return [("GET", "/v1/time", {}), ("POST", buyer.sale.url + "/guest", {}),
+            *(by(buyer, "GET", buyer.sale.url + route) for route in routes)]
 
 
 def purchases(buyer):
-    routes = [buyer.sale.url + route for route in ("/path", "/pass", "/guest", "/entry", "/waiting")]
+    routes = [buyer.sale.url + route for route in ("/path", "/pass", "/entry", "/waiting")]
     return [by(buyer, "POST", route) for route in (buyer.path(), *routes)]
 
 

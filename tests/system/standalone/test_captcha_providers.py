@@ -1,10 +1,12 @@
 """Turnstile, hCaptcha and reCAPTCHA against a stand-in; and what ALTCHA shares with them."""
 
+import time
+
 import pytest
 
 from scratch_servers import reserve_port
 from support import (BUYER_SECRET, PROVIDER_SECRET, Buyer, Page, Provider, eventually, in_background,
-                     solution)
+                     solution, together)
 
 
 def expect_counted(node, **results):
@@ -78,6 +80,15 @@ def test_a_silent_provider_holds_up_nobody_else_and_is_given_up_on(start_node, p
 
     assert not all(each.done() for each in stalled)
     assert all("challenge" in each.result().expect(403, "captcha_required").body for each in stalled)
+
+
+def test_a_crowd_at_a_sound_provider_earns_no_fallback(start_node, provider):
+    answer = provider.answer
+    provider.answer = lambda form: (answer(form), time.sleep(2))[0]  # past a wait for a turn, within a call's
+    sale = start_node(env=provider.env()).sale(captcha="always")
+    replies = together(lambda n: sale.buyer(n).ask_pass({"response": "bot"}), range(32))
+    assert {reply.code for reply in replies} == {"captcha_required", "busy"}
+    assert not any("challenge" in reply.body for reply in replies)
 
 
 @pytest.mark.threaded

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import eventually
+from support import clock_moved, eventually, from_now
 
 
 def last_audit(sale):
@@ -55,3 +55,15 @@ def test_a_settled_sale_is_audited_once_more_and_then_left_alone(start_node):
     assert final["ok"] and final["at"] >= settled.show()["settled_at"]
     await_next_audit(running)
     assert last_audit(settled) == final
+
+
+@pytest.mark.preload
+@pytest.mark.parametrize("hours_later, is_audited", [(23, True), (25, False)])
+def test_after_a_restart_the_last_days_settled_sales_are_audited(start_node, hours_later, is_audited):
+    node = start_node("--audit-interval-seconds", 1)
+    settled = node.sale()
+    running = node.sale(ends_at=from_now(48 * 3600))
+    settled.settle()
+    node.restart(clock_moved(hours_later * 3600))
+    await_next_audit(running)
+    assert bool(last_audit(settled)) == is_audited

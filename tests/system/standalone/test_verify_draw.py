@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from support import draws
+from support import draws, together
 
 SEED = "5eed" * 16
 LISTED = [{"ticket": n, "sku": "boots", "quantity": 1} for n in (1, 2, 3, 5, 6, 7, 8, 9)]
@@ -35,6 +35,27 @@ def test_anyone_can_verify_a_draw_from_its_pages_address(program, node, drawn):
     assert promised in node.run("verify-draw", drawn.id).stdout
 
 
+def test_a_published_page_names_the_api_to_ask(program, node, drawn, shop):
+    page = drawn.page().body.replace('data-api=""', f'data-api="{node.buyer_port.url}"')
+    shop.reply = {f"/s/{drawn.id}/": page}.get
+    assert verify(program, shop.page.replace("raffle", drawn.id))["entrants"] == 5
+
+
+def test_it_waits_its_turn_when_settled_draws_are_read_too_fast(start_node):
+    node = start_node()
+    sales = [node.draw_sale() for _ in range(6)]
+    for sale in sales:
+        sale.buyer().enter().expect(200)
+        sale.run_draw()
+        sale.buyer().cancel(sale.buyer().entry()["order"]).expect(200)
+        sale.settle()
+    node.restart()
+    replies = together(lambda sale: sale.ask_tickets(), sales)
+    assert {reply.status for reply in replies} == {200, 503}
+    unread = next(sale for sale, reply in zip(sales, replies) if reply.code == "busy")
+    node.run("verify-draw", unread.id)
+
+
 @pytest.mark.parametrize("flag, value, clue", [("--seed-hash", "0" * 64, "hash"), ("--ticket", 6, "ticket")])
 def test_what_the_buyer_noted_must_be_there(program, node, drawn, flag, value, clue):
     [problem] = verify(program, f"{node.buyer_port.url}/s/{drawn.id}", flag, value, exits=1)["problems"]
@@ -50,7 +71,8 @@ class _Replies(BaseHTTPRequestHandler):
     def do_GET(self):
         self.send_response(200)
         self.end_headers()
-        self.wfile.write(json.dumps(self.server.reply(self.path.partition("?")[0])).encode())
+        reply = self.server.reply(self.path.partition("?")[0])
+        self.wfile.write((reply if isinstance(reply, str) else json.dumps(reply)).encode())
 
 
 class Shop(HTTPServer):
@@ -64,7 +86,7 @@ class Shop(HTTPServer):
                      "entrants": len(LISTED), "served": len(LISTED)}
 
     def reply(self, path):
-        return {"/v1/sales/raffle/draw": self.draw,
+        return {"/s/raffle/": '<body data-api="">', "/v1/sales/raffle/draw": self.draw,
                 "/v1/sales/raffle/draw/tickets": {"tickets": self.tickets, "next": None}}[path]
 
     def exchange(self, *fields):
