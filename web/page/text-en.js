@@ -69,7 +69,7 @@ export default {
   rank: 'Number {} in the drawn order',
   won_card: 'You won the draw!',
   won_news: 'You won the draw! Pay in time to keep it.',
-  lost_card: 'Not this time',
+  lost_card: 'Not picked in the draw',
   lost_news: 'You did not win the draw. ',
   cancelled_card: 'No draw was made',
   seedHash: 'Hash of the draw’s seed',

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { it } from 'node:test';
 
-import { INSECURE_HOST, eventually, inSeconds, signToken } from '../support/index.js';
+import { INSECURE_HOST, inSeconds, signToken } from '../support/index.js';
 import { createDraw, item, node, onlyOrder, problem, replaceReply, suite, visit } from './visit.js';
 import { assertWeight } from './weight.js';
 
@@ -75,7 +75,7 @@ suite('a draw', () => {
     await start(sale);
     const tab = tabs[(await entryOf(sale)).status === 'lost' ? 0 : 1];
     await tab.says('You did not win the draw');
-    assert.match(await tab.card('Not this time'), /Size 41 × 1 Ticket \d Number 2 in the drawn order/);
+    assert.match(await tab.card('Not picked'), /Size 41 × 1 Ticket \d Number 2 in the drawn order/);
     assert.match(await tab.card('You are on the waiting list'), /Size 41 × 1 Number 1/);
     await tab.looksRight();
     await tab.page.getByRole('radio', { name: 'Size 42' }).check();
@@ -106,7 +106,7 @@ suite('a draw', () => {
   it('keeps an entry through a lost reply, a reload and a second tab, until it is cancelled', async (t) => {
     const sale = await createDraw();
     const first = await visit(t, sale);
-    await eventually(() => first.sent(ENTRY).length);
+    await first.answered(ENTRY);
     await first.once(ENTRY, () => {});
     await first.press('Enter the draw');
     await first.greyedOut('Sending');
@@ -130,7 +130,7 @@ suite('a draw', () => {
     const sale = await createDraw();
     const prepare = (tab) => tab.page.route(/\/signal/, () => {});
     const tab = await visit(t, sale, { prepare });
-    await eventually(() => tab.sent(ENTRY).length);
+    await tab.answered(ENTRY);
     await tab.says('Enter any time');
     await tab.page.evaluate(() => {
       const { now } = Date;

@@ -55,6 +55,11 @@ export class Tab {
     return this.requests.filter((request) => pattern.test(request.url()));
   }
 
+  /** Waits for the reply to the first request that matches, so that a new route cannot catch that one. */
+  async answered(pattern) {
+    await (await eventually(() => this.sent(pattern)[0])).response();
+  }
+
   /** The distinct keys of the purchases sent. */
   keys() {
     return [...new Set(this.sent(PURCHASE).map((request) => request.headers()['idempotency-key']))];

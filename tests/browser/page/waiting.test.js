@@ -131,7 +131,7 @@ suite('a waiting list', () => {
     const { sale, hold } = await heldSale();
     await join(sale, 'carol');
     const first = await visit(t, sale);
-    await eventually(() => first.sent(/\/waiting$/).length);
+    await first.answered(/\/waiting$/);
     await first.once(/\/waiting$/, replaceReply());
     await first.press(JOIN);
     await first.says('You are number 2');

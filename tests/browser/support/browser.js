@@ -4,8 +4,6 @@ import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { delimiter, join } from 'node:path';
 
-import { chromium } from 'playwright-core';
-
 import { PATIENCE_MS } from './timing.js';
 
 export const PHONE = { width: 360, height: 740 };
@@ -17,7 +15,8 @@ export const INSECURE_HOST = 'shop.test';
 // Chromium reports each refused or dropped request as a console error, though the page handles it.
 const NETWORK_NOISE = /^Failed to load resource/;
 
-const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
+const require = createRequire(import.meta.url);
+const AXE = readFileSync(require.resolve('axe-core/axe.min.js'), 'utf8');
 
 /** By preference. The shell is the same engine, without the cost of the browser's windows. */
 const BROWSERS = ['chromium-headless-shell', 'chromium', 'chromium-browser'];
@@ -41,6 +40,8 @@ function launch() {
   // No name resolves but ours, so nothing can leave the machine.
   const hosts = `MAP ${INSECURE_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`;
   const args = ['--disable-gpu', '--disable-quic', '--no-proxy-server', `--host-resolver-rules=${hosts}`];
+  // Loaded only by the files that need it, and by `require`, which takes a third less time than `import`.
+  const { chromium } = require('playwright-core');
   return chromium.launch({ executablePath, args: [...args, `--disable-features=${DISABLED_FEATURES}`] });
 }
 
