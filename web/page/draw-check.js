@@ -115,7 +115,7 @@ export async function checkDraw(context, onProgress) {
   const listHash = hash.finish();
   const { seed = '', seed_hash, list_hash, entrants } = await readDraw(context);
   const remembered = memory.get('seed_hash');
-  const promises = [seed_hash, state.sale?.seed_hash, remembered ?? seed_hash];
+  const promises = [seed_hash, state.sale?.seed_hash ?? seed_hash, remembered ?? seed_hash];
   const own = [memory.get(`entry:${state.buyer?.id}`), state.entry].filter((entry) => entry?.ticket);
 
   /** @type {Fault[]} */

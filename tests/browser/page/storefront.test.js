@@ -75,6 +75,9 @@ suite('the module', () => {
     const loser = await eventually(() => sessions.find(({ state }) => state.waiting?.place === 1));
     const { ticket } = loser.state.entry;
     assert.deepEqual(await loser.checkDraw(), { faults: [], entrants: 2, remembered: true, ticket });
+    const onlooker = new Session({ api: node.url, sale: sale.id });
+    t.after(() => onlooker.stop());
+    assert.deepEqual((await onlooker.checkDraw()).faults, [], 'checked before the sale has loaded');
     await node.admin('POST', `/sales/${sale.id}/stock`, { sku: '42', delta: 1 });
     await eventually(() => loser.state.waiting.status === 'offered');
     assert.equal(loser.state.orders[0].id, (await node.orders(sale.id))[1].id);
