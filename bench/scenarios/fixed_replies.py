@@ -12,7 +12,7 @@ from ..baselines import nginx
 from ..doorbuster import Doorbuster
 from ..run import Run, require
 
-TARGET_RATIO = 0.85
+TARGET_RATIO = 1.0
 HEADER = ["", "per CPU-s", "range", "per s", "p50 ms", "p99 ms"]
 
 

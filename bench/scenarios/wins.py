@@ -11,7 +11,7 @@ from ..baselines import nginx
 from ..doorbuster import Doorbuster
 from ..run import Run
 
-TARGET_RATIO = 2.5
+TARGET_RATIO = 3.5
 
 
 @dataclass

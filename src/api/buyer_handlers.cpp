@@ -67,9 +67,18 @@ void send_not_won(http::Reply& reply, std::optional<Code> refusal) {
 }  // namespace
 
 Refusal status(Call& call) {
-  const View::Rendered& status =
-      call.view->status([](const Sale& sale) { return with_etag(render_status(sale)); });
-  return call.send_cacheable(status, "application/json", kCacheForASecond);
+  const View::Rendered& status = call.view->status([](const Sale& sale) {
+    View::Rendered fresh;
+    fresh.body = render_status(sale);
+    fresh.etag = etag_of(fresh.body);
+    fresh.headers = "ETag: " + fresh.etag + "\r\n";
+    return fresh;
+  });
+  call.reply.send(http::Response{.status = call.has_etag(status.etag) ? 304 : 200,
+                                 .body = status.body,
+                                 .headers = status.headers,
+                                 .cache_control = kCacheForASecond});
+  return std::nullopt;
 }
 
 Refusal signal(Call& call) {

@@ -122,16 +122,6 @@ Refusal Call::send(std::string_view json) {
   return std::nullopt;
 }
 
-Refusal Call::send_cacheable(const View::Rendered& content, std::string_view type,
-                             std::string_view cache_control) {
-  reply.send(http::Response{.status = has_etag(content.etag) ? 304 : 200,
-                            .body = content.body,
-                            .headers = content.headers,
-                            .content_type = type,
-                            .cache_control = cache_control});
-  return std::nullopt;
-}
-
 Refusal Call::come_back_when_fresh() {
   const Deadline deadline = reply.now() + kPatienceForPoll;
   const http::Ticket ticket = reply.park(Wait::for_result, deadline,
@@ -225,10 +215,8 @@ std::move_only_function<void(Result<std::string>)> Call::await_json(Seconds pati
   };
 }
 
-View::Rendered with_etag(std::string body) {
-  std::string etag = '"' + base64url_encode(sha256(body).view().substr(0, 12)) + '"';
-  std::string headers = "ETag: " + etag + "\r\n";
-  return {.body = std::move(body), .etag = std::move(etag), .headers = std::move(headers)};
+std::string etag_of(std::string_view body) {
+  return '"' + base64url_encode(sha256(body).view().substr(0, 12)) + '"';
 }
 
 void send_failure(http::Reply& reply, const Answer& answer) {

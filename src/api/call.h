@@ -53,8 +53,6 @@ class Call {
   // A handler ends with one of these, or with an error.
 
   Refusal send(std::string_view json);
-  Refusal send_cacheable(const View::Rendered& content, std::string_view type,
-                         std::string_view cache_control);
   Refusal come_back_when_fresh();
   // A long poll. Only if can_wait().
   Refusal come_back_when(std::move_only_function<bool(const View&)> has_news, Deadline deadline,
@@ -102,7 +100,7 @@ class Call {
 };
 
 // From the content alone, so that every node gives the same.
-View::Rendered with_etag(std::string body);
+std::string etag_of(std::string_view body);
 // For an answer with an error.
 void send_failure(http::Reply& reply, const Answer& answer);
 

@@ -11,15 +11,22 @@ namespace doorbuster::handlers {
 namespace {
 
 constexpr std::string_view kHtml = "text/html; charset=utf-8";
+constexpr std::string_view kNoSniffing = "X-Content-Type-Options: nosniff\r\n";
 constexpr std::string_view kConsolePolicy =
     "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self' data:; "
     "base-uri 'none'; form-action 'none'";
 
+std::string page_headers(std::string_view policy) {
+  return fmt::format("Content-Security-Policy: {}; frame-ancestors 'none'\r\n{}", policy, kNoSniffing);
+}
+
 View::Rendered render_html(std::string html, std::string_view policy) {
-  View::Rendered page = with_etag(std::move(html));
-  page.headers += fmt::format(
-      "Content-Security-Policy: {}; frame-ancestors 'none'\r\nX-Content-Type-Options: nosniff\r\n", policy);
-  return page;
+  std::string etag = etag_of(html);
+  std::string gzipped = gzip(html);
+  return {.body = std::move(html),
+          .etag = std::move(etag),
+          .headers = page_headers(policy),
+          .gzipped = std::move(gzipped)};
 }
 
 bool accepts_gzip(const http::Request& request) {
@@ -32,24 +39,42 @@ bool accepts_gzip(const http::Request& request) {
   return false;
 }
 
+// In gzip if the client takes it, and not at all if the client has it.
+Refusal send_file(Call& call, http::Response response, std::string_view gzipped, std::string etag) {
+  const bool is_packed = accepts_gzip(call.request());
+  if (is_packed) {
+    etag.insert(etag.size() - 1, "-gzip");
+    response.body = gzipped;
+  }
+  if (call.has_etag(etag)) response.status = 304;
+  const std::string headers =
+      fmt::format("{}ETag: {}\r\n{}", response.headers, etag,
+                  is_packed && response.status == 200 ? "Content-Encoding: gzip\r\n" : "");
+  response.headers = headers;
+  response.vary = "Accept-Encoding";
+  call.reply.send(response);
+  return std::nullopt;
+}
+
 Refusal send_asset(Call& call, const Bundle& bundle) {
   const bool is_stable = call.parts[0] == Bundle::kStableVersion;
   const auto found = bundle.assets().find(call.parts[1]);
   if (found == bundle.assets().end() || (!is_stable && call.parts[0] != bundle.version()))
     return Error{.code = Code::not_found, .detail = "this release has no such file"};
   const Bundle::File& file = found->second;
-  const bool is_packed = accepts_gzip(call.request());
-  const std::string etag = fmt::format("\"{}{}\"", bundle.version(), is_packed ? "-gzip" : "");
-  const std::string headers =
-      fmt::format("ETag: {}\r\nX-Content-Type-Options: nosniff\r\n{}", etag,
-                  is_packed && !call.has_etag(etag) ? "Content-Encoding: gzip\r\n" : "");
-  call.reply.send(http::Response{.status = call.has_etag(etag) ? 304 : 200,
-                                 .body = is_packed ? file.gzipped : file.content,
-                                 .headers = headers,
-                                 .content_type = file.content_type,
-                                 .cache_control = is_stable ? kCacheForAMinute : kCacheForEver,
-                                 .vary = "Accept-Encoding"});
-  return std::nullopt;
+  return send_file(call,
+                   {.body = file.content,
+                    .headers = kNoSniffing,
+                    .content_type = file.content_type,
+                    .cache_control = is_stable ? kCacheForAMinute : kCacheForEver},
+                   file.gzipped, '"' + bundle.version() + '"');
+}
+
+Refusal send_html(Call& call, const View::Rendered& page, std::string_view cache_control) {
+  return send_file(
+      call,
+      {.body = page.body, .headers = page.headers, .content_type = kHtml, .cache_control = cache_control},
+      page.gzipped, page.etag);
 }
 
 }  // namespace
@@ -59,12 +84,14 @@ Refusal page(Call& call) {
     Page page = render_page(terms, call.services().site, false);
     return render_html(std::move(page.html), page.policy);
   };
-  if (call.view != nullptr) return call.send_cacheable(call.view->page(render), kHtml, kCacheForASecond);
+  if (call.view != nullptr) return send_html(call, call.view->page(render), kCacheForASecond);
   // The page then finds that there is no such sale, and says so in the buyer's language.
-  const View::Rendered blank = render(
-      {.id = id_rule(call.parts[0]).empty() ? std::string(call.parts[0]) : "-", .title = "Doorbuster"});
+  const Page blank = render_page(
+      {.id = id_rule(call.parts[0]).empty() ? std::string(call.parts[0]) : "-", .title = "Doorbuster"},
+      call.services().site, false);
+  const std::string headers = page_headers(blank.policy);
   call.reply.send(
-      http::Response{.status = 404, .body = blank.body, .headers = blank.headers, .content_type = kHtml});
+      http::Response{.status = 404, .body = blank.html, .headers = headers, .content_type = kHtml});
   return std::nullopt;
 }
 
@@ -74,7 +101,7 @@ Refusal page_asset(Call& call) {
 
 Refusal console(Call& call) {
   static const View::Rendered page = render_html(Bundle::console().index({}), kConsolePolicy);
-  return call.send_cacheable(page, kHtml, "no-cache");
+  return send_html(call, page, "no-cache");
 }
 
 Refusal console_asset(Call& call) {

@@ -27,6 +27,7 @@ class View {
     std::string body;
     std::string etag;
     std::string headers;
+    std::string gzipped{};  // of a page
   };
 
   explicit View(std::shared_ptr<Desk> desk) : desk_(std::move(desk)) {}

@@ -14,7 +14,7 @@ void AuditSchedule::start() {
       if (stop.stop_requested() || !is_due(*desk)) continue;
       // One at a time, so that the operator's own questions get their turns. A store that fails is
       // reported elsewhere.
-      try_reading(engine_.audits(), [&](Store& store) { static_cast<void>(run(store, *desk, stop)); });
+      try_reading(engine_.audits(), [&](Store& store) { std::ignore = run(store, *desk, stop); });
     }
     return interval_;
   });

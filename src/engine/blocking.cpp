@@ -6,6 +6,7 @@
 
 namespace doorbuster {
 
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): it loses track of a promise that is moved
 bool try_reading(Reader& reader, const std::function<void(Store&)>& work) {
   std::promise<bool> worked;
   auto result = worked.get_future();
@@ -28,5 +29,6 @@ bool try_writing(Engine& engine, const std::function<void(Store&)>& work) {
   });
   return result.get();
 }
+// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
 
 }  // namespace doorbuster

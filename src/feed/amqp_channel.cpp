@@ -72,11 +72,10 @@ AmqpChannel::AmqpChannel(const ServerUrl& url, const std::function<void(int)>& o
   const bool uses_tls = url.scheme == "amqps";
   amqp_socket_t* socket = uses_tls ? make_tls_socket(connection, url) : amqp_tcp_socket_new(connection);
   const HostAndPort address = present(url.single_host(uses_tls ? 5671 : 5672));
-  timeval timeout = kBrokerTimeout;
-  expect_ok(amqp_socket_open_noblock(socket, address.host.c_str(), address.port, &timeout), "connect");
+  expect_ok(amqp_socket_open_noblock(socket, address.host.c_str(), address.port, &kBrokerTimeout), "connect");
   on_socket(amqp_get_sockfd(connection));
-  amqp_set_handshake_timeout(connection, &timeout);
-  amqp_set_rpc_timeout(connection, &timeout);
+  amqp_set_handshake_timeout(connection, &kBrokerTimeout);
+  amqp_set_rpc_timeout(connection, &kBrokerTimeout);
   expect_reply(
       amqp_login(connection, url.path.empty() ? "/" : url.path.c_str(), 0, AMQP_DEFAULT_FRAME_SIZE,
                  kHeartbeatSeconds, AMQP_SASL_METHOD_PLAIN, url.user.empty() ? "guest" : url.user.c_str(),
@@ -149,7 +148,7 @@ void AmqpChannel::poll() {
 bool AmqpChannel::read_frame(Millis patience) {
   amqp_maybe_release_buffers(connection_.get());
   amqp_frame_t frame{};
-  timeval timeout{.tv_sec = 0, .tv_usec = patience.count() * 1000};
+  const timeval timeout{.tv_sec = 0, .tv_usec = patience.count() * 1000};
   const int status = amqp_simple_wait_frame_noblock(connection_.get(), &frame, &timeout);
   if (status == AMQP_STATUS_TIMEOUT) return false;
   expect_ok(status, "hear from the broker");

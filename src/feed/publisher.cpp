@@ -108,7 +108,7 @@ void Publisher::publish_sale(const Desk& desk) {
   if (!snapshot || !snapshot->sale.exists() || snapshot->sale.terms->rehearsal) return;
   const Sale& sale = snapshot->sale;
   const auto known = published_.find(desk.id());
-  const Sale* before = known != published_.end() && known->second ? &*known->second : nullptr;
+  const Sale* before = known != published_.end() && known->second ? &present(known->second) : nullptr;
   if (!sale.visible(engine_.now()) || sale.purged_at) {
     if (known == published_.end() || before != nullptr) withdraw_sale(desk.id());
     return;

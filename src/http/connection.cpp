@@ -45,7 +45,7 @@ void Connection::on_ready(uint32_t events) {
   if ((events & EPOLLERR) != 0 || (events & (EPOLLHUP | EPOLLIN)) == EPOLLHUP) return close();
   if ((events & EPOLLOUT) != 0) flush();
   if ((events & EPOLLIN) != 0 && state_ != State::closed) receive();
-  advance();
+  worker_.advance_at_end_of_round(slot_);
 }
 
 void Connection::receive() {
@@ -61,24 +61,23 @@ void Connection::receive() {
     expects_more_input_ = true;
     return;
   }
-  std::string_view bytes(scratch.data(), static_cast<size_t>(count));
-  // Most requests arrive whole, and are never copied to the connection's buffer.
-  if (input_.empty()) handle(bytes);
-  input_ += bytes;
+  input_.append(scratch.data(), static_cast<size_t>(count));
 }
 
 bool Connection::can_handle() const {
   return (state_ == State::idle || state_ == State::reading) && output_.size() < kMaxBufferedOutput;
 }
 
-void Connection::handle(std::string_view& bytes) {
-  while (!bytes.empty() && can_handle()) {
+void Connection::handle_input() {
+  while (!input_.empty() && can_handle()) {
     if (state_ == State::idle) enter(State::reading);
-    const auto whole = parser_.feed(bytes);
+    std::string_view rest = input_;
+    const auto whole = parser_.feed(rest);
+    input_.erase(0, input_.size() - rest.size());
     if (!whole) return refuse(whole.error());
     if (!*whole) {
       if (parser_.take_continue_request()) output_ += "HTTP/1.1 100 Continue\r\n\r\n";
-      if (bytes.empty() && request_.method().empty()) state_ = State::idle;  // only line breaks
+      if (input_.empty() && request_.method().empty()) state_ = State::idle;  // only line breaks
       return;
     }
     keep_alive_ = parser_.keeps_alive();
@@ -102,13 +101,10 @@ void Connection::refuse(const Problem& problem) {
   send(problem);
 }
 
-// Does all that can be done without waiting.
 void Connection::advance() {
   bool stalled = false;
   do {
-    std::string_view bytes = input_;
-    handle(bytes);
-    input_.erase(0, input_.size() - bytes.size());
+    handle_input();
     stalled = !input_.empty() && output_.size() >= kMaxBufferedOutput;
     flush();
   } while (stalled && can_handle());
@@ -176,7 +172,7 @@ void Connection::resume(Continuation next) {
   timer_.reset();
   on_deadline_ = nullptr;
   run(next);
-  advance();
+  worker_.advance_at_end_of_round(slot_);
 }
 
 void Connection::hurry(Wait wait) {

@@ -17,6 +17,10 @@ class Connection final : public Reply, public EventLoop::Watcher {
 
   [[nodiscard]] bool start();
   void on_ready(uint32_t events) override;
+  // Runs the handlers of the requests that have come, and sends nothing yet.
+  void handle_input();
+  // Does all that can be done without waiting.
+  void advance();
 
   const Request& request() const override { return request_; }
   Deadline now() const override;
@@ -45,10 +49,8 @@ class Connection final : public Reply, public EventLoop::Watcher {
   };
 
   void receive();
-  void handle(std::string_view& bytes);
   void run(Continuation& step);
   void refuse(const Problem& problem);
-  void advance();
   void flush();
   void finish();
   void update_interest();

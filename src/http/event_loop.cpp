@@ -35,7 +35,7 @@ void EventLoop::post(Task task) {
   if (is_first) ::eventfd_write(doorbell_.get(), 1);
 }
 
-void EventLoop::run() {
+void EventLoop::run(Task end_round) {
   std::array<epoll_event, 256> events{};
   while (!stopped_) {
     const int count = ::epoll_wait(epoll_.get(), events.data(), events.size(), wait_ms());
@@ -45,6 +45,7 @@ void EventLoop::run() {
     }
     run_posted();
     run_timers();
+    end_round();
   }
 }
 

@@ -37,7 +37,8 @@ class EventLoop {
   // Runs after this round's events and before its timers.
   void post(Task task);
 
-  void run();
+  // Calls `end_round` last in each round, before it waits again.
+  void run(Task end_round);
   void stop() { stopped_ = true; }
 
   // As of the start of this round.

@@ -45,7 +45,22 @@ Worker::~Worker() = default;
 
 void Worker::run() {
   tick();
-  loop_.run();
+  loop_.run([this] { advance_due(); });
+}
+
+// A round reads all, handles all, then sends all: each stage stays in the processor's caches, and the
+// proxy in front is woken once instead of once per reply.
+void Worker::advance_due() {
+  while (!due_.empty()) {
+    advancing_.swap(due_);
+    for (const uint32_t slot : advancing_) {
+      if (connections_[slot]) connections_[slot]->handle_input();
+    }
+    for (const uint32_t slot : advancing_) {
+      if (connections_[slot]) connections_[slot]->advance();
+    }
+    advancing_.clear();
+  }
 }
 
 void Worker::adopt(Descriptor socket, const Address& peer) {

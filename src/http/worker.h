@@ -55,9 +55,11 @@ class Worker {
   bool is_draining() const { return drain_deadline_.has_value(); }
   uint64_t next_serial() { return ++serial_; }
   Connection* find_parked(uint32_t slot, uint64_t serial) const;
+  void advance_at_end_of_round(uint32_t slot) { due_.push_back(slot); }
   void release(uint32_t slot);
 
  private:
+  void advance_due();
   void tick();
   void sweep();
 
@@ -68,6 +70,8 @@ class Worker {
   Stats stats_;
   std::vector<std::unique_ptr<Connection>> connections_;  // by slot
   std::vector<uint32_t> free_slots_;
+  std::vector<uint32_t> due_;  // slots, which may have been freed or reused since
+  std::vector<uint32_t> advancing_;
   std::vector<char> scratch_;
   std::string date_header_;
   uint64_t serial_ = 0;

@@ -29,7 +29,7 @@ Decision Book::judge(const Join& join, Moment moment) const {
   if (sale_.stock[wish.item].available >= wish.quantity)
     return Decision::refuse(Code::wrong_state, "enough units are free: buy them");
   if (!sale_.could_ever_have(wish.item, wish.quantity))
-    return Decision::refuse(Code::not_enough_stock, "the sale has never had that many units");
+    return Decision::refuse(Code::not_enough_stock, "the item's whole stock is smaller than that");
   if (sale_.waiting >= sale_.terms->waiting_list)
     return Decision::refuse(Code::list_full, "the waiting list is full");
 

@@ -52,7 +52,7 @@ std::string hash_of_list(std::span<const DrawTicket> tickets, std::span<const It
 std::vector<uint32_t> drawn_order(std::string_view seed, std::string_view list_hash, size_t count) {
   NumberStream numbers(hex(sha256(fmt::format("{}:{}", seed, list_hash)).view()));
   std::vector<uint32_t> order(count);
-  std::iota(order.begin(), order.end(), 0);
+  std::iota(order.begin(), order.end(), 0);  // NOLINT(modernize-use-ranges): GCC 12 has no ranges::iota
   for (size_t i = 0; i < count; ++i) std::swap(order[i], order[i + (numbers.next() % (count - i))]);
   return order;
 }

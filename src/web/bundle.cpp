@@ -12,6 +12,13 @@
 namespace doorbuster {
 namespace {
 
+std::string_view content_type_of(std::string_view name) {
+  if (name.ends_with(".css")) return "text/css; charset=utf-8";
+  return name.ends_with(".svg") ? "image/svg+xml" : "text/javascript; charset=utf-8";
+}
+
+}  // namespace
+
 std::string gzip(std::string_view content) {
   constexpr int kWindowWithGzipHeader = 15 + 16;
   z_stream stream{};
@@ -28,13 +35,6 @@ std::string gzip(std::string_view content) {
   deflateEnd(&stream);
   return packed;
 }
-
-std::string_view content_type_of(std::string_view name) {
-  if (name.ends_with(".css")) return "text/css; charset=utf-8";
-  return name.ends_with(".svg") ? "image/svg+xml" : "text/javascript; charset=utf-8";
-}
-
-}  // namespace
 
 const Bundle& Bundle::page() {
   static const Bundle bundle(std::to_array<Source>({

@@ -8,7 +8,7 @@ namespace {
 // A sale of one unit, decided a batch at a time.
 class BatchTest : public testing::Test {
  protected:
-  void SetUp() override { decide({}, {Create{std::make_shared<const Terms>(usual_terms(1))}}); }
+  void SetUp() override { decide({}, {Create{.terms = std::make_shared<const Terms>(usual_terms(1))}}); }
 
   static Letter direct(const std::string& buyer) {
     return {.command = Purchase{.buyer = buyer, .key = "k"}, .sent_at = Steady::now()};

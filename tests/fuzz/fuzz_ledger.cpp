@@ -9,7 +9,7 @@
 namespace doorbuster {
 
 void fuzz(std::string_view input) {
-  static_cast<void>(decode_summary(input, 7));
+  std::ignore = decode_summary(input, 7);
   Book book(7);
   while (!input.empty()) {
     const auto entry = decode_entry(take_until(input, '\n'), 7);

@@ -62,7 +62,7 @@ class FakeDatabase::Connection final : public Store {
     database_.holder_ = {.connection = this,
                          .machine = &this_machine(),
                          .until = database_.is_shared_ ? Steady::now() + 3s : Deadline::max()};
-    const Lock lock{.head = present(database_.head_), .now = now()};
+    Lock lock{.head = present(database_.head_), .now = now()};
     travel();
     return lock;
   }

@@ -86,7 +86,8 @@ class FakeGate final : public Gate {
       queues.depth += depth_of(share);
       if (most > 0) queues.entries.insert(queues.entries.end(), share.queue.begin(), share.queue.end());
     }
-    std::ranges::stable_sort(queues.entries, {}, &QueueEntry::position);
+    std::ranges::sort(queues.entries, {},
+                      [](const QueueEntry& entry) { return std::tie(entry.position, entry.bucket); });
     travel(true);
     return queues;
   }

@@ -20,9 +20,10 @@ void check_counts(const std::map<Seq, Order>& orders, const std::vector<Units>& 
   std::vector<Units> left = totals;
   std::map<std::string, Units> by_buyer;
   for (const auto& [seq, order] : orders) {
-    if ((left[order.item] -= order.taken()) < 0) fail(fmt::format("OVERSOLD by order {}", seq));
-    if ((by_buyer[order.buyer] += order.taken()) > limit)
-      fail(fmt::format("OVER THE LIMIT: {}", order.buyer));
+    left[order.item] -= order.taken();
+    by_buyer[order.buyer] += order.taken();
+    if (left[order.item] < 0) fail(fmt::format("OVERSOLD by order {}", seq));
+    if (by_buyer[order.buyer] > limit) fail(fmt::format("OVER THE LIMIT: {}", order.buyer));
   }
 }
 

@@ -28,12 +28,13 @@ TEST(Codec, ReadsAndWritesFormatOne) {
 }
 
 TEST(Codec, ReadsAndWritesTheDrawAndTheWaitingListOfFormatOne) {
-  for (const std::string_view line : {
-           R"({"seq":2,"type":"draw.entered","at":1,"wisher":"ann","item":1,"quantity":2,"ticket":1})",
-           R"({"seq":3,"type":"order.reserved","at":1,"item":0,"order":"00007000000030000000000001","buyer":"bo","key":"§draw","quantity":1,"amount":100,"expires":2,"from":1,"to":0,"ticket":2,"rank":1,"source":"draw"})",
-           R"({"seq":4,"type":"draw.lost","at":1,"wisher":"ann","item":1,"quantity":2,"ticket":1,"rank":2,"waits":true})",
-           R"({"seq":5,"type":"waiter.left","at":1,"wisher":"ann","item":1,"quantity":2,"parting":"closed"})",
-       }) {
+  for (
+      const std::string_view line : {
+          R"({"seq":2,"type":"draw.entered","at":1,"wisher":"ann","item":1,"quantity":2,"ticket":1})",
+          R"({"seq":3,"type":"order.reserved","at":1,"item":0,"order":"00007000000030000000000001","buyer":"bo","key":"§draw","quantity":1,"amount":100,"expires":2,"from":1,"to":0,"ticket":2,"rank":1,"source":"draw"})",
+          R"({"seq":4,"type":"draw.lost","at":1,"wisher":"ann","item":1,"quantity":2,"ticket":1,"rank":2,"waits":true})",
+          R"({"seq":5,"type":"waiter.left","at":1,"wisher":"ann","item":1,"quantity":2,"parting":"closed"})",
+      }) {
     std::string again;
     encode_entry(again, decode_entry(line, 7).value());
     EXPECT_EQ(again, line);

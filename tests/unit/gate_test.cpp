@@ -7,7 +7,7 @@
 namespace doorbuster {
 namespace {
 
-constexpr Instant kNow = from_unix_ms(1'800'000'000'000);
+constexpr Instant kAdmittedAt = from_unix_ms(1'800'000'000'000);
 
 TEST(Buckets, HashAsRedisClusterDoes) {
   EXPECT_EQ(slot_of("123456789"), 0x31c3);
@@ -35,19 +35,19 @@ TEST(Buckets, SpreadOverThreeMastersWhateverTheSale) {
 TEST(Records, CarryAnyBuyerAndKey) {
   const Attempt sent{
       .purchase = {.buyer = "安 @ \"x\"", .key = " a key 1 ", .item = 3, .quantity = 2, .is_member = true},
-      .deadline = kNow};
+      .deadline = kAdmittedAt};
   const auto read = parse_attempts(buyer_field(sent.purchase.buyer) + "\n" + attempt_record(sent));
   ASSERT_EQ(read.size(), 1);
   EXPECT_EQ(read[0].purchase.buyer, sent.purchase.buyer);
   EXPECT_EQ(attempt_record(read[0]), attempt_record(sent));
 
   const std::string queued = "q 1-0 " + attempt_record(sent);
-  EXPECT_TRUE(parse_record(queued, sent.purchase.key, kNow - 1ms).is_queued);
-  EXPECT_FALSE(parse_record(queued, sent.purchase.key, kNow).is_queued);
-  EXPECT_FALSE(parse_record(queued, "another", kNow - 1ms).is_queued);
-  const std::string refused = refusal_record(sent.purchase, Code::paused, kNow);
-  EXPECT_EQ(parse_record(refused, sent.purchase.key, kNow).refusal, Code::paused);
-  EXPECT_FALSE(parse_record(refused, "another", kNow).refusal);
+  EXPECT_TRUE(parse_record(queued, sent.purchase.key, kAdmittedAt - 1ms).is_queued);
+  EXPECT_FALSE(parse_record(queued, sent.purchase.key, kAdmittedAt).is_queued);
+  EXPECT_FALSE(parse_record(queued, "another", kAdmittedAt - 1ms).is_queued);
+  const std::string refused = refusal_record(sent.purchase, Code::paused, kAdmittedAt);
+  EXPECT_EQ(parse_record(refused, sent.purchase.key, kAdmittedAt).refusal, Code::paused);
+  EXPECT_FALSE(parse_record(refused, "another", kAdmittedAt).refusal);
 }
 
 TEST(Records, DropWhatTheApiWouldNotHaveTaken) {

@@ -1,6 +1,7 @@
 """The sale's page and its assets, as bytes. tests/browser has what they do."""
 
 import gzip
+from functools import partial
 
 import pytest
 
@@ -109,11 +110,14 @@ def test_every_asset_is_served_as_written_under_both_versions(node):
 
 @pytest.mark.parametrize("accepted, encoding", [
     ("gzip", "gzip"), ("br, GZIP;q=0.5, zstd", "gzip"), ("br", None), ("gzip;q=0", None), ("identity", None)])
-def test_an_asset_is_compressed_for_those_who_accept_it(node, accepted, encoding):
-    reply = node.public("GET", MODULE, headers={"Accept-Encoding": accepted}).expect(200)
-    assert reply.headers["Content-Encoding"] == encoding
-    assert "accept-encoding" in ",".join(reply.headers.get_all("Vary")).lower()
-    assert (gzip.decompress(reply.raw) if encoding else reply.raw) == node.public("GET", MODULE).raw
+def test_a_page_and_an_asset_are_compressed_for_those_who_accept_it(node, accepted, encoding):
+    for get in (node.sale().page, partial(node.public, "GET", MODULE)):
+        reply, plain = get(headers={"Accept-Encoding": accepted}).expect(200), get()
+        assert reply.headers["Content-Encoding"] == encoding
+        assert "accept-encoding" in ",".join(reply.headers.get_all("Vary")).lower()
+        assert (gzip.decompress(reply.raw) if encoding else reply.raw) == plain.raw
+        assert (reply.headers["ETag"] == plain.headers["ETag"]) == (encoding is None)
+        get(headers={"Accept-Encoding": accepted, "If-None-Match": reply.headers["ETag"]}).expect(304)
 
 
 def test_an_asset_can_be_revalidated_and_asked_for_its_head(node):
