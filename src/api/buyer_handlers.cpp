@@ -3,7 +3,7 @@
 #include "api/call.h"
 #include "api/handlers.h"
 #include "sale/render.h"
-#include "web/bundle.h"
+#include "web/caching.h"
 
 namespace doorbuster::handlers {
 namespace {

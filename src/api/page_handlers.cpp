@@ -6,6 +6,7 @@
 #include "api/handlers.h"
 #include "base/text.h"
 #include "web/bundle.h"
+#include "web/caching.h"
 
 namespace doorbuster::handlers {
 namespace {

@@ -5,7 +5,7 @@
 #include "base/buyer_id.h"
 #include "base/fields.h"
 #include "sale/render.h"
-#include "web/bundle.h"
+#include "web/caching.h"
 
 namespace doorbuster::handlers {
 namespace {

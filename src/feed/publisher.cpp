@@ -12,6 +12,7 @@
 #include "base/log.h"
 #include "sale/render.h"
 #include "web/bundle.h"
+#include "web/caching.h"
 
 namespace doorbuster {
 namespace {

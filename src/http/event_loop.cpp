@@ -39,8 +39,9 @@ void EventLoop::run(Task end_round) {
   std::array<epoll_event, 256> events{};
   while (!stopped_) {
     const int count = ::epoll_wait(epoll_.get(), events.data(), events.size(), wait_ms());
+    if (count < 0) continue;  // as after a pause, when what has come must go before the timeouts
     now_ = Steady::now();
-    for (const epoll_event& event : std::span(events).first(static_cast<size_t>(std::max(count, 0)))) {
+    for (const epoll_event& event : std::span(events).first(static_cast<size_t>(count))) {
       if (event.data.ptr != nullptr) static_cast<Watcher*>(event.data.ptr)->on_ready(event.events);
     }
     run_posted();

@@ -121,6 +121,7 @@ void Worker::tick() {
 }
 
 void Worker::sweep() {
+  advance_due();  // a request that came in this round must not look like idleness
   Millis idle_timeout = options_.idle_timeout;
   Millis request_timeout = options_.request_timeout;
   if (is_draining() || occupancy_.crowded) {

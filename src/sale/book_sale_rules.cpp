@@ -69,6 +69,9 @@ Decision Book::judge(const Change& change, Moment moment) const {
   if (!terms) return Decision::refuse(std::move(terms.error()));
   if (*terms == old) return {};
   if (sale_.is_serving_draw()) return draw_goes_first();
+  // Its last members would be waiting again, on terms that may have changed since it closed.
+  if (sale_.waiting > 0 && old.waiting_list == 0 && terms->waiting_list > 0)
+    return Decision::refuse(Code::busy, "the waiting list is still being emptied");
   const bool has_hopefuls = (sale_.draw && !why_entries_are_closed() && sale_.draw->entrants > 0) ||
                             (sale_.waiting > 0 && terms->waiting_list > 0);
   if (const std::string_view change_for_worse = worsening(old, *terms);

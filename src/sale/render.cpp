@@ -175,13 +175,7 @@ std::string render_entries(const Sale& sale, std::span<const Entry> entries) {
 std::string render_status(const Sale& sale) {
   const Terms& terms = *sale.terms;
   return json_object([&](JsonWriter& out) {
-    out.field("id", terms.id)
-        .field("title", terms.title)
-        .field_if_set("description", terms.description)
-        .field_if_set("image_url", terms.image_url)
-        .field_if_set("logo_url", terms.logo_url)
-        .field_if_set("brand_color", terms.brand_color)
-        .field_if_set("login_url", terms.login_url)
+    write_shop_front(out, terms)
         .field("currency", terms.currency)
         .field("starts_at", terms.starts_at)
         .field("ends_at", terms.ends_at)

@@ -16,14 +16,18 @@ Result<ItemIndex> Terms::find_item(std::string_view sku) const {
   return std::unexpected(invalid_field("sku", "names no item of this sale: " + excerpt(sku)));
 }
 
-void write_sale_fields(JsonWriter& out, const Terms& terms) {
-  out.field("id", terms.id)
+JsonWriter& write_shop_front(JsonWriter& out, const Terms& terms) {
+  return out.field("id", terms.id)
       .field("title", terms.title)
       .field_if_set("description", terms.description)
       .field_if_set("image_url", terms.image_url)
       .field_if_set("logo_url", terms.logo_url)
       .field_if_set("brand_color", terms.brand_color)
-      .field_if_set("login_url", terms.login_url)
+      .field_if_set("login_url", terms.login_url);
+}
+
+void write_sale_fields(JsonWriter& out, const Terms& terms) {
+  write_shop_front(out, terms)
       .field_if_set("checkout_url", terms.checkout_url)
       .field("currency", terms.currency)
       .field("starts_at", terms.starts_at)

@@ -94,6 +94,8 @@ Result<Terms> patch_terms(Terms terms, const Json& patch);
 
 // The document that parse_terms reads.
 void write_terms(JsonWriter& out, const Terms& terms);
+// What names a sale and dresses its page.
+JsonWriter& write_shop_front(JsonWriter& out, const Terms& terms);
 // Its parts, for replies that add members of their own.
 void write_sale_fields(JsonWriter& out, const Terms& terms);
 void write_item_fields(JsonWriter& out, const Item& item);

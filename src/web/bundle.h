@@ -44,8 +44,4 @@ class Bundle {
 
 std::string gzip(std::string_view content);
 
-inline constexpr std::string_view kCacheForEver = "public, max-age=31536000, immutable";
-inline constexpr std::string_view kCacheForAMinute = "public, max-age=60";
-inline constexpr std::string_view kCacheForASecond = "public, max-age=1";
-
 }  // namespace doorbuster

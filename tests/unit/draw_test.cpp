@@ -117,11 +117,24 @@ TEST(Draw, ItsTermsCannotWorsenUnderThoseWhoEntered) {
   EXPECT_FALSE(played.run(patch(R"({"items":[{"sku":"kettle","price":99}]})")).error);
 }
 
-TEST(WaitingList, TakesNoWishForMoreThanThereEverWas) {
+TEST(WaitingList, TakesNoWishForMoreThanTheWholeStock) {
   PlayedSale played = entered_draw(1, 1);
   played.run(patch(R"({"limit_per_buyer":5})"));
   played.run(Start{});
   EXPECT_EQ(present(played.run(Join{{.buyer = "greedy", .quantity = 2}}).error).code, Code::not_enough_stock);
+}
+
+TEST(WaitingList, CannotReopenWhileItIsBeingEmptied) {
+  PlayedSale played = entered_draw(3, 1);
+  played.run(Start{});
+  ASSERT_GT(played.sale().waiting, 0);
+  const Moment moment{.now = played.now, .random = 1};
+  ASSERT_TRUE(played.book.apply(present(played.book.decide(patch(R"({"waiting_list":0})"), moment).entry)));
+  const Change reopening = patch(R"({"waiting_list":5})");
+  EXPECT_EQ(present(played.book.decide(reopening, moment).outcome.error).code, Code::busy);
+  played.pass(0s);
+  EXPECT_FALSE(played.run(reopening).error);
+  EXPECT_EQ(played.sale().waiting, 0);
 }
 
 TEST(WaitingList, AUnitThatGoesStraightToItSellsNothingOutAgain) {

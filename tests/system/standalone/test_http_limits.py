@@ -106,6 +106,16 @@ def test_idle_connections_are_closed_but_a_long_poll_is_not_idle(start_node):
         assert polling.read("GET", target).expect(200)["phase"] == "open"
 
 
+def test_a_request_that_meets_the_idle_timeout_is_answered(start_node):
+    node = start_node("--idle-timeout-seconds", 2)
+    with Wire(node.buyer_port) as wire:
+        wire.ask("GET", "/healthz").expect(200)
+        with node.frozen():
+            time.sleep(2.5)
+            wire.send(request_bytes("GET", "/healthz"))
+        wire.read("GET", "/healthz").expect(200)
+
+
 def test_a_client_that_never_reads_is_dropped(start_node):
     node = start_node("--idle-timeout-seconds", 1, "--request-timeout-seconds", 1)
     with Wire(node.buyer_port) as wire:
