@@ -10,6 +10,8 @@ namespace doorbuster {
 namespace {
 
 constexpr size_t kLedgerRowBytes = size_t{256} * 1024;
+// A huge batch is sent in slices: the server takes a lock holder that is long silent for a dead one.
+constexpr size_t kLedgerSliceBytes = size_t{1024} * 1024;
 constexpr Seq kPurgeStep = 5000;
 
 constexpr BulkInsert kLedger{.table = "doorbuster_ledger",
@@ -28,7 +30,11 @@ constexpr BulkInsert kStock{.table = "doorbuster_stock",
 class Rows {
  public:
   void add(std::initializer_list<Value> row) { values_.insert(values_.end(), row); }
-  std::string_view keep(std::string text) { return texts_.emplace_back(std::move(text)); }
+  std::string_view keep(std::string text) {
+    kept_bytes_ += text.size();
+    return texts_.emplace_back(std::move(text));
+  }
+  size_t kept_bytes() const { return kept_bytes_; }
 
   void add(const Order& order, const Terms& terms) {
     add({order.id.sale, order.id.seq, keep(order.id.text()), order.buyer, terms.items[order.item].sku,
@@ -44,6 +50,7 @@ class Rows {
  private:
   std::vector<Value> values_;
   std::deque<std::string> texts_;
+  size_t kept_bytes_ = 0;
 };
 
 }  // namespace
@@ -93,6 +100,9 @@ void SqlStore::write_ledger(const Batch& batch) {
     rows.add({batch.after->number, entry.seq, previous.seq + 1, batch.id, previous.batch, kLedgerFormat,
               rows.keep(std::exchange(lines, {}))});
     previous = {.seq = entry.seq, .batch = batch.id};
+    if (rows.kept_bytes() < kLedgerSliceBytes) continue;
+    std::exchange(rows, {}).insert(*sql_, kLedger);
+    sql_->flush();
   }
   rows.insert(*sql_, kLedger);
 }
