@@ -198,6 +198,8 @@ Decoded<Entry> decode_entry(std::string_view line, SaleNumber sale) {
     if (has(stored, "source")) entry.source = named<Source>(stored, "source");
     if (entry.order ? entry.source == Source::draw : has(stored, "wisher"))
       entry.note = read_note(stored, entry.order.has_value());
+    if (entry.move && !entry.order && (entry.type != EntryType::stock_changed || entry.note))
+      throw Malformed("move of stock");
     if (has(stored, "ref")) entry.ref = text(stored, "ref");
     return entry;
   });

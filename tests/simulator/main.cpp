@@ -45,6 +45,8 @@ Run play_seed(uint64_t seed) {
   ::waitpid(child, &status, 0);
   Run result{.passed = status == 0, .output = read_all(output)};
   ::close(output);
+  if (WIFSIGNALED(status) && WTERMSIG(status) != SIGABRT)
+    result.output += fmt::format("ended by signal {}\n", WTERMSIG(status));
   return result;
 }
 

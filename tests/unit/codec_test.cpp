@@ -44,6 +44,8 @@ TEST(Codec, ReadsAndWritesTheDrawAndTheWaitingListOfFormatOne) {
 TEST(Codec, NamesWhatIsMalformed) {
   EXPECT_EQ(decode_entry(kStoredLedger[2], 8).error(), "its order is malformed");
   EXPECT_EQ(decode_entry(R"({"seq":1,"type":"sale.melted","at":1})", 7).error(), "its type is malformed");
+  EXPECT_EQ(decode_entry(R"({"seq":2,"type":"sale.opened","at":1,"item":0,"from":3,"to":1})", 7).error(),
+            "its move of stock is malformed");
   for (const std::string_view line : kStoredLedger) {
     for (size_t length = 0; length < line.size(); ++length)
       EXPECT_FALSE(decode_entry(line.substr(0, length), 7));
