@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { createHmac } from 'node:crypto';
+import { createHmac, webcrypto } from 'node:crypto';
 import { it } from 'node:test';
 
 import { createChallenge, solveChallenge, verifySolution } from 'altcha-lib';
@@ -7,6 +7,8 @@ import { createChallenge, solveChallenge, verifySolution } from 'altcha-lib';
 import { solve } from '../../../web/page/altcha.js';
 import { BUYER_SECRET, INSECURE_HOST, call, eventually, inSeconds, signToken } from '../support/index.js';
 import { PATH, node, onlyOrder, problem, suite, visit } from './visit.js';
+
+globalThis.crypto ??= webcrypto; // for altcha-lib: Debian 12's Node has no such global
 
 const CAPTCHA = /\/captcha$/;
 const PASS = /\/pass$/;

@@ -17,7 +17,8 @@ export async function startServer(answer) {
   return {
     url: `http://127.0.0.1:${server.address().port}`,
     async stop() {
-      const closed = once(server.close(), 'close');
+      const closed = once(server, 'close');
+      server.close();
       server.closeAllConnections();
       await closed;
     },
