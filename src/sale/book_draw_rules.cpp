@@ -90,7 +90,6 @@ std::string_view Book::fold_entrant(const Entry& entry) {
   if (why_entries_are_closed() || !entry.note) return "does not fit the draw";
   DrawFacts& facts = present(sale_.draw);
   const Wish& wish = entry.note->wish;
-  if (wish.item >= sale_.stock.size()) return "names an unknown item";
   facts.entrants += entry.type == EntryType::draw_entered ? draw_.enter(wish) : draw_.withdraw(wish.buyer);
   const Draw::Entrant* entrant = draw_.find(wish.buyer);
   return entrant != nullptr && entrant->ticket == entry.note->ticket ? "" : "has another's ticket";

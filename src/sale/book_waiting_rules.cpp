@@ -112,8 +112,7 @@ std::string_view Book::fold_offer(const Order& order) {
 
 std::string_view Book::add_waiter(const Wish& wish) {
   const WaitingList::Member* known = waiting_.find(wish.buyer);
-  if (wish.item >= sale_.stock.size() || (known != nullptr && known->is_waiting))
-    return "does not fit the waiting list";
+  if (known != nullptr && known->is_waiting) return "does not fit the waiting list";
   waiting_.join(wish, sale_.stock[wish.item].available);
   ++sale_.waiting;
   return {};
