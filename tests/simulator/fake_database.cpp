@@ -1,5 +1,7 @@
 #include "fake_database.h"
 
+#include <algorithm>
+
 #include "base/check.h"
 #include "base/log.h"
 #include "format/codec.h"
@@ -29,31 +31,32 @@ class FakeDatabase::Connection final : public Store {
   Heads heads(const HeadQuery& query) override {
     return ask([&] {
       Heads found{.now = now(), .revision = database_.primary_.revision};
-      const auto& head = database_.primary_.head;
-      if (!head) return found;
-      const bool is_asked_for = !query.above || head->number > *query.above || !query.listed.empty();
-      if (head->stage == Stage::live ? is_asked_for : found.revision > query.revision)
-        found.heads.push_back(*head);
+      for (const auto& [number, sale] : database_.primary_.sales) {
+        const bool is_listed = std::ranges::count(query.listed, number) > 0;
+        const bool is_new = query.above ? number > *query.above : sale.head.revision == 0;
+        if (sale.head.revision > query.revision || is_new || is_listed) found.heads.push_back(sale.head);
+      }
       return found;
     });
   }
 
-  std::optional<Head> head(SaleNumber /*sale*/) override {
-    return ask([&] { return database_.primary_.head; });
+  std::optional<Head> head(SaleNumber sale) override {
+    return ask([&] { return database_.primary_.head(sale); });
   }
 
-  std::optional<SaleNumber> find_sale(std::string_view /*id*/) override {
-    return ask([&] { return database_.primary_.head ? std::optional<SaleNumber>(1) : std::nullopt; });
+  std::optional<SaleNumber> find_sale(std::string_view id) override {
+    return ask([&] { return database_.primary_.find(id); });
   }
 
   Sale summary(SaleNumber sale) override {
-    return ask([&] { return decode_summary(database_.primary_.summary, sale).value(); });
+    return ask([&] { return decode_summary(database_.primary_.sales.at(sale).summary, sale).value(); });
   }
 
-  std::vector<LedgerRow> ledger(SaleNumber /*sale*/, Seq after, Seq until) override {
+  std::vector<LedgerRow> ledger(SaleNumber sale, Seq after, Seq until) override {
     return ask([&] {
       std::vector<LedgerRow> rows;
-      for (const LedgerRow& row : database_.primary_.rows) {
+      if (!database_.primary_.sales.contains(sale)) return rows;
+      for (const LedgerRow& row : database_.primary_.sales.at(sale).rows) {
         if (row.tip.seq > after && row.first_seq <= until) rows.push_back(row);
       }
       return rows;
@@ -62,14 +65,18 @@ class FakeDatabase::Connection final : public Store {
 
   SaleNumber register_sale(std::string_view id) override {
     return ask([&] {
-      if (!database_.primary_.head)
-        database_.primary_.head = Head{.number = ++database_.primary_.revision, .id = std::string(id)};
-      if (!database_.is_cut_off_) database_.standby_ = database_.primary_;
-      return present(database_.primary_.head).number;
+      Data& data = database_.primary_;
+      if (const auto known = data.find(id)) return *known;
+      const SaleNumber number = std::ssize(data.sales) + 1;
+      data.sales[number] = {.head = {.number = number, .id = std::string(id)}};
+      ++data.revision;
+      if (database_.is_cut_off_) break_off();
+      database_.standby_ = data;
+      return number;
     });
   }
 
-  std::optional<Lock> lock(SaleNumber /*sale*/, LockWait wait) override {
+  std::optional<Lock> lock(SaleNumber sale, LockWait wait) override {
     travel();
     for (const Deadline give_up_at = Steady::now() + (wait == LockWait::brief ? 250ms : 0ms);
          database_.is_locked(); sleep(2ms)) {
@@ -79,7 +86,8 @@ class FakeDatabase::Connection final : public Store {
     database_.holder_ = {.connection = this,
                          .machine = &this_machine(),
                          .until = database_.is_shared_ ? Steady::now() + 3s : Deadline::max()};
-    Lock lock{.head = present(database_.primary_.head), .now = now()};
+    const auto head = database_.primary_.head(sale);
+    auto lock = head ? std::optional(Lock{.head = *head, .now = now()}) : std::nullopt;
     travel();
     return lock;
   }
@@ -153,6 +161,15 @@ class FakeDatabase::Connection final : public Store {
   int failovers_ = 0;  // when it connected
 };
 
+std::optional<SaleNumber> FakeDatabase::Data::find(std::string_view id) const {
+  const auto found = std::ranges::find(sales, id, [](const auto& sale) { return sale.second.head.id; });
+  return found == sales.end() ? std::nullopt : std::optional(found->first);
+}
+
+std::optional<Head> FakeDatabase::Data::head(SaleNumber sale) const {
+  return sales.contains(sale) ? std::optional(sales.at(sale).head) : std::nullopt;
+}
+
 std::unique_ptr<Store> FakeDatabase::connect(Access /*access*/) {
   return std::make_unique<Connection>(*this);
 }
@@ -166,7 +183,7 @@ void FakeDatabase::cut_off_standby(Millis time, bool fails_over) {
       standby_ = primary_;
       return;
     }
-    log::debug("failing over, without the last {} entries", primary_.ledger.size() - standby_.ledger.size());
+    log::debug("failing over, from {} entries to {}", primary_.ledger.size(), standby_.ledger.size());
     primary_ = standby_;
     holder_.reset();
     ++failovers_;
@@ -179,7 +196,7 @@ bool FakeDatabase::is_locked() const {
 
 void FakeDatabase::apply(const Tip& parent, BatchId id, const std::vector<Entry>& entries, const Sale& after,
                          const std::string& cursors) {
-  Head& head = present(primary_.head);
+  Head& head = primary_.sales.at(after.number).head;
   if (head.tip != parent) fail("a batch does not follow the ledger's last");
   head.tip = {.seq = after.seq, .batch = id};
   head.cursors = cursors;
@@ -189,8 +206,8 @@ void FakeDatabase::apply(const Tip& parent, BatchId id, const std::vector<Entry>
 }
 
 void FakeDatabase::append(const Tip& parent, const std::vector<Entry>& entries, const Sale& after) {
-  Head& head = present(primary_.head);
-  LedgerRow& row = primary_.rows.emplace_back(LedgerRow{
+  auto& [head, rows, summary] = primary_.sales.at(after.number);
+  LedgerRow& row = rows.emplace_back(LedgerRow{
       .first_seq = parent.seq + 1, .tip = head.tip, .parent = parent.batch, .format = kLedgerFormat});
   for (const Entry& entry : entries) {
     encode_entry(row.entries, entry);
@@ -199,9 +216,14 @@ void FakeDatabase::append(const Tip& parent, const std::vector<Entry>& entries, 
   }
   log::debug("committed {}", row.entries);
   if (!after.settled_at) return;
-  head.stage = Stage::settled;
-  primary_.summary = encode_summary(after);
-  ++primary_.revision;
+  head.stage = after.is_discarded ? Stage::discarded : Stage::settled;
+  head.revision = ++primary_.revision;
+  summary = encode_summary(after);
+  if (!after.is_discarded) return;
+  head.id = discarded_id(after);
+  if (std::ranges::any_of(primary_.ledger, [](const Entry& entry) { return entry.order || entry.note; }))
+    fail("DISCARDED a sale that somebody took part in");
+  primary_.ledger.clear();
 }
 
 }  // namespace doorbuster::sim

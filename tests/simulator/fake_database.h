@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -10,8 +11,8 @@
 
 namespace doorbuster::sim {
 
-// One sale's rows in memory, behind connections that take time, lock as a server does, and fail. A
-// synchronous standby has a copy of them.
+// The rows of one sale, and of those that were discarded before it, behind connections that take time, lock
+// as a server does, and fail. A synchronous standby has a copy of them.
 class FakeDatabase final : public Database {
  public:
   enum class CommitFault : uint8_t {
@@ -26,13 +27,15 @@ class FakeDatabase final : public Database {
   bool shared() const override { return is_shared_; }
   std::unique_ptr<Store> connect(Access access) override;
 
-  // Everything that is committed and would outlive a failover.
+  // Everything of the latest sale that is committed and would outlive a failover.
   const std::vector<Entry>& ledger() const { return standby_.ledger; }
   // The entry that no node may be behind when it answers a request sent now. A lone node asks the store
   // nothing, so it may not yet have seen its own last commit return.
   Seq surely_known() const {
-    return is_shared_ || standby_.rows.empty() ? std::ssize(ledger()) : standby_.rows.back().first_seq - 1;
+    return is_shared_ || ledger().empty() ? std::ssize(ledger())
+                                          : standby_.sales.at(latest_sale()).rows.back().first_seq - 1;
   }
+  SaleNumber latest_sale() const { return std::ssize(standby_.sales); }
 
   // Meanwhile a commit is never confirmed, and yet becomes visible, as after a restart of the primary. In the
   // end the standby catches up or, with `fails_over`, takes the primary's place without those commits.
@@ -44,12 +47,18 @@ class FakeDatabase final : public Database {
 
  private:
   class Connection;
+  struct StoredSale {
+    Head head;
+    std::vector<LedgerRow> rows{};
+    std::string summary{};
+  };
   struct Data {
-    std::optional<Head> head;
     int64_t revision = 0;
-    std::vector<LedgerRow> rows;
+    std::map<SaleNumber, StoredSale> sales;
     std::vector<Entry> ledger;
-    std::string summary;
+
+    std::optional<SaleNumber> find(std::string_view id) const;
+    std::optional<Head> head(SaleNumber sale) const;
   };
   struct Holder {
     const void* connection;
@@ -68,7 +77,7 @@ class FakeDatabase final : public Database {
   Data standby_;
   bool is_cut_off_ = false;
   int failovers_ = 0;
-  std::optional<Holder> holder_;
+  std::optional<Holder> holder_;  // one lock is enough, since one sale is live at a time
 };
 
 }  // namespace doorbuster::sim

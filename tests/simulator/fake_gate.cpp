@@ -53,7 +53,7 @@ Admission admit_one(Share& share, const Attempt& attempt, Admission place, int64
 
 class FakeGate final : public Gate {
  public:
-  explicit FakeGate(GateServer& server) : server_(server), buckets_(server.memory.buckets) {}
+  explicit FakeGate(GateServer& server) : server_(server) {}
 
   void connect() override { travel(false); }
   void probe() override { travel(false); }
@@ -62,17 +62,17 @@ class FakeGate final : public Gate {
                                Instant now, int64_t earliest_ms) override {
     travel(false);
     std::map<Bucket, QueuePosition> positions;
-    for (const auto& [bucket, share] : buckets_)
+    for (const auto& [bucket, share] : buckets_of(sale))
       positions[bucket] =
           std::max(QueuePosition{.ms = earliest_ms}, {.ms = share.last.ms, .serial = share.last.serial + 1});
     std::vector<Admission> admissions;
     for (const Attempt& attempt : attempts) {
       const Bucket bucket = bucket_of(attempt.purchase.buyer, sale.terms->buckets);
       const bool is_cold =
-          !buckets_.contains(bucket) || positions[bucket].ms > earliest_ms + kLatestAdmissionMs;
+          !buckets_of(sale).contains(bucket) || positions[bucket].ms > earliest_ms + kLatestAdmissionMs;
       admissions.push_back(
           is_cold ? Admission{.verdict = cold}
-                  : admit_one(buckets_[bucket], attempt,
+                  : admit_one(buckets_of(sale)[bucket], attempt,
                               {.verdict = admitted, .bucket = bucket, .position = positions[bucket]},
                               queue_limit, now));
     }
@@ -84,7 +84,7 @@ class FakeGate final : public Gate {
     travel(false);
     Queues queues;
     queues.fronts.resize(static_cast<size_t>(sale.most_buckets()));
-    for (const auto& [bucket, share] : buckets_) {
+    for (const auto& [bucket, share] : buckets_of(sale)) {
       if (share.queue.empty()) continue;
       queues.fronts[static_cast<size_t>(bucket)] = share.queue.front().position;
       queues.depth += depth_of(share);
@@ -103,9 +103,9 @@ class FakeGate final : public Gate {
   Units acknowledge(const Sale& sale, std::span<const AttemptGroup> decided, bool /*was_warm*/,
                     Instant /*now*/) override {
     travel(false);
-    for (const AttemptGroup& group : decided) remove(group);
+    for (const AttemptGroup& group : decided) remove(buckets_of(sale)[group.bucket], group);
     for (Bucket bucket = 0; bucket < sale.most_buckets(); ++bucket) {
-      Share& share = buckets_[bucket];
+      Share& share = buckets_of(sale)[bucket];
       if (sale.seq < share.seq) continue;
       share.seq = sale.seq;
       for (ItemIndex item = 0; item < sale.stock.size(); ++item)
@@ -115,13 +115,13 @@ class FakeGate final : public Gate {
     return 0;
   }
 
-  std::vector<AttemptRecord> look_up(const Sale& /*sale*/, std::span<const Purchase> purchases,
+  std::vector<AttemptRecord> look_up(const Sale& sale, std::span<const Purchase> purchases,
                                      Instant now) override {
     travel(false);
     std::vector<AttemptRecord> found;
     for (const Purchase& purchase : purchases) {
       AttemptRecord& answer = found.emplace_back();
-      for (const auto& [bucket, share] : buckets_) {
+      for (const auto& [bucket, share] : buckets_of(sale)) {
         const auto record = share.records.find(purchase.buyer);
         if (record == share.records.end() || record->second.attempt.purchase.key != purchase.key) continue;
         answer = {.is_queued = !record->second.refusal && record->second.attempt.deadline > now,
@@ -132,33 +132,34 @@ class FakeGate final : public Gate {
     return found;
   }
 
-  void forget_refusals(const Sale& /*sale*/, std::span<const Purchase> purchases) override {
+  void forget_refusals(const Sale& sale, std::span<const Purchase> purchases) override {
     travel(false);
     for (const Purchase& purchase : purchases) {
-      for (auto& [bucket, share] : buckets_)
+      for (auto& [bucket, share] : buckets_of(sale))
         std::erase_if(share.records, [&](const auto& record) {
           return record.first == purchase.buyer && record.second.refusal;
         });
     }
   }
 
-  bool claim(const Sale& /*sale*/, Millis time) override {
+  bool claim(const Sale& sale, Millis time) override {
     travel(false);
-    GateMemory& memory = server_.memory;
+    GateMemory& memory = server_.memory[sale.number];
     if (memory.lease_holder != this && Steady::now() < memory.lease_ends) return false;
     memory.lease_holder = this;
     memory.lease_ends = Steady::now() + time;
     return true;
   }
 
-  void erase(const Sale& /*sale*/) override {
+  void erase(const Sale& sale) override {
     travel(false);
-    buckets_.clear();
+    buckets_of(sale).clear();
   }
 
  private:
-  void remove(const AttemptGroup& group) {
-    Share& share = buckets_[group.bucket];
+  std::map<Bucket, Share>& buckets_of(const Sale& sale) { return server_.memory[sale.number].buckets; }
+
+  static void remove(Share& share, const AttemptGroup& group) {
     if (std::erase_if(share.queue,
                       [&](const AttemptGroup& queued) { return queued.position == group.position; }) == 0)
       return;
@@ -177,7 +178,6 @@ class FakeGate final : public Gate {
   }
 
   GateServer& server_;
-  std::map<Bucket, Share>& buckets_;
 };
 
 }  // namespace

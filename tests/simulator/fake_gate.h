@@ -31,7 +31,7 @@ struct GateMemory {
 };
 
 struct GateServer {
-  GateMemory memory;
+  std::map<SaleNumber, GateMemory> memory;
   Deadline down_until;
   bool loses_next_reply = false;
 };

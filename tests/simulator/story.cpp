@@ -175,7 +175,16 @@ class Story {
           {.line = route + "/refund", .body = R"({"restock":true,"payment_ref":")" + ref + R"("})"});
   }
 
+  // Races the first buyers. Once one of them is in, no discard can succeed, however late it arrives.
+  void make_false_starts() {
+    for (sleep(Millis(roll(1200))); Steady::now() < calm_at_; sleep(Millis(roll(2000)))) {
+      if (fleet_.insist({.line = "POST /admin/v1/sales/s/discard"}).code() == "wrong_state") return;
+      create_sale();
+    }
+  }
+
   void operate() {
+    if (roll(4) == 0) make_false_starts();
     for (int key = 0; Steady::now() < calm_at_; sleep(Millis(roll(3000)))) {
       if (roll(4) == 0) {
         fleet_.insist({.line = "POST /admin/v1/sales/s/pause"});
@@ -221,14 +230,15 @@ class Story {
     while (clients_ > 0 ||
            fleet_.insist({.line = "GET /admin/v1/sales/s"}).body.text_of("settled_at").empty())
       sleep(500ms);
-    while (!fleet_.gate.memory.buckets.empty()) sleep(500ms);
+    while (!fleet_.gate.memory[fleet_.database.latest_sale()].buckets.empty()) sleep(500ms);
   }
 
   std::string summary() const {
     std::string lines;
     for (const Entry& entry : fleet_.database.ledger()) encode_entry(lines, entry);
-    return fmt::format("{} nodes{}, {} faults, {} entries, digest {}", nodes_, has_gate_ ? " and a gate" : "",
-                       faults_, fleet_.database.ledger().size(), hex(sha256(lines).view().substr(0, 6)));
+    return fmt::format("{} nodes{}, {} faults, {} discards, {} entries, digest {}", nodes_,
+                       has_gate_ ? " and a gate" : "", faults_, fleet_.database.latest_sale() - 1,
+                       fleet_.database.ledger().size(), hex(sha256(lines).view().substr(0, 6)));
   }
 
   size_t nodes_ = static_cast<size_t>(1 + roll(3));
