@@ -13,34 +13,14 @@
 namespace doorbuster {
 namespace {
 
-struct SaleAddress {
-  std::string url;
-  std::string sale;
-};
-
-// A page that is published on a CDN names where its API is.
-std::optional<std::string> api_named_by(const std::string& page_url) {
-  constexpr std::string_view kAttribute = "data-api=\"";
-  const Exchange page = HttpClient().send({.url = page_url, .timeout = 10s});
-  const size_t at = page ? page->body.find(kAttribute) : std::string::npos;
-  if (at == std::string::npos) return std::nullopt;
-  std::string_view rest = std::string_view(page->body).substr(at + kAttribute.size());
-  return rest.starts_with("http") ? std::optional(std::string(take_until(rest, '"'))) : std::nullopt;
-}
-
 SaleAddress locate_sale(const Arguments& arguments) {
-  std::string_view given = arguments.sale;
-  if (!given.contains("://"))
+  if (!arguments.sale.contains("://"))
     return {.url = std::string(AdminClient(arguments.settings).call("GET", "/node").text_of("buyer_url")),
             .sale = arguments.sale};
-  given = given.substr(0, given.find_first_of("?#"));
-  const size_t at = given.rfind("/s/");
-  if (at == std::string_view::npos)
-    throw Failure(ExitCode::bad_usage, "SALE must be an id, or an address like https://host/s/ID");
-  std::string_view rest = given.substr(at + 3);
-  const std::string site(given.substr(0, at));
-  const std::string sale(take_until(rest, '/'));
-  return {.url = api_named_by(site + "/s/" + sale + "/").value_or(site), .sale = sale};
+  return locate_page(arguments.sale, [](const std::string& url) {
+    const Exchange page = HttpClient().send({.url = url, .timeout = 10s});
+    return page ? page->body : "";
+  });
 }
 
 }  // namespace

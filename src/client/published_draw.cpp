@@ -21,7 +21,28 @@ Number number_in(const Json& ticket, std::string_view member) {
   return *number;
 }
 
+// A page that is published on a CDN names where its API is.
+std::optional<std::string> api_named_by(std::string_view page) {
+  constexpr std::string_view kAttribute = "data-api=\"";
+  const size_t at = page.find(kAttribute);
+  if (at == std::string_view::npos) return std::nullopt;
+  page.remove_prefix(at + kAttribute.size());
+  return page.starts_with("http") ? std::optional(std::string(take_until(page, '"'))) : std::nullopt;
+}
+
 }  // namespace
+
+SaleAddress locate_page(std::string_view page_url,
+                        const std::function<std::string(const std::string&)>& get) {
+  page_url = page_url.substr(0, page_url.find_first_of("?#"));
+  const size_t at = page_url.rfind("/s/");
+  if (at == std::string_view::npos)
+    throw Failure(ExitCode::bad_usage, "SALE must be an id, or an address like https://host/s/ID");
+  std::string_view rest = page_url.substr(at + 3);
+  const std::string site(page_url.substr(0, at));
+  const std::string sale(take_until(rest, '/'));
+  return {.url = api_named_by(get(site + "/s/" + sale + "/")).value_or(site), .sale = sale};
+}
 
 PublishedDraw read_published_draw(const std::function<Json(const std::string& rest)>& get) {
   PublishedDraw draw;

@@ -11,6 +11,14 @@
 
 namespace doorbuster {
 
+struct SaleAddress {
+  std::string url;  // of the buyer's port
+  std::string sale;
+};
+
+// Finds the sale behind a page's address. `get` returns the page at a URL, or nothing. Throws Failure.
+SaleAddress locate_page(std::string_view page_url, const std::function<std::string(const std::string&)>& get);
+
 // `get` returns the document at what follows /v1/sales/ID/draw. Its server may be a dishonest one. Throws
 // Failure.
 PublishedDraw read_published_draw(const std::function<Json(const std::string& rest)>& get);

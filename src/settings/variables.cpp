@@ -62,10 +62,16 @@ std::string_view nearest(std::string_view name, const std::vector<std::string>& 
     // Such as DOORBUSTER_DATABASE_URL and DOORBUSTER_SMTP.
     if (without_url(name) == without_url(other)) return other;
   }
-  const auto distance = [&](const std::string& other) { return edit_distance(name, other); };
-  const std::string& closest = *std::ranges::min_element(known, {}, distance);
-  const size_t most = std::min(kMostSlips, (name.size() - name.find('_') - 1) / 3);
-  return distance(closest) <= most ? closest : std::string_view();
+  std::string_view closest;
+  size_t too_far = std::min(kMostSlips, (name.size() - name.find('_') - 1) / 3) + 1;
+  for (const std::string& other : known) {
+    if (std::max(name.size(), other.size()) - std::min(name.size(), other.size()) >= too_far) continue;
+    if (const size_t distance = edit_distance(name, other); distance < too_far) {
+      closest = other;
+      too_far = distance;
+    }
+  }
+  return closest;
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
-// A published draw, a line a reply: the pages of its list, and then its seed and hashes.
+// What `verify-draw` reads, a line each: a page's address, the page, the pages of the draw's list, and then
+// its seed and hashes.
 
 #include <algorithm>
 
@@ -10,6 +11,11 @@
 namespace doorbuster {
 
 void fuzz(std::string_view input) try {
+  const std::string_view page_url = take_until(input, '\n');
+  const SaleAddress address =
+      locate_page(page_url, [&](const std::string& /*url*/) { return std::string(take_until(input, '\n')); });
+  check(page_url.contains("/s/" + address.sale), "the sale is the one that was named");
+
   std::vector<int64_t> published;  // the tickets' numbers
   size_t pages = 0;
   const PublishedDraw draw = read_published_draw([&](const std::string& rest) {
