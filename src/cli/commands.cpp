@@ -18,8 +18,16 @@ std::string sale_path(std::string_view sale) {
   return "/sales/" + percent_encode(sale);
 }
 
+Json get_sales(const Arguments& arguments, std::string_view query) {
+  Json all = AdminClient(arguments.settings).get_all(fmt::format("/sales?{}", query), "sales");
+  for (const Json& id : all.list_of("damaged")) warn(arguments, fmt::format("{} is damaged", id.text));
+  for (const Json& id : all.list_of("too_new"))
+    warn(arguments, fmt::format("{} is left out, as it needs a newer doorbuster", id.text));
+  return all;
+}
+
 void require(std::string_view argument, std::string_view text, std::string_view (*rule)(std::string_view)) {
-  const std::string_view fault = is_utf8(text) ? rule(text) : "must be UTF-8";
+  const std::string_view fault = rule(text);
   if (!fault.empty()) throw Failure(ExitCode::bad_usage, fmt::format("{} {}", argument, fault));
 }
 

@@ -105,6 +105,9 @@ void warn(const Arguments& arguments, std::string_view text);
 std::vector<Json> with_money(std::span<const Json> objects, std::string_view currency,
                              std::initializer_list<std::string_view> members);
 std::string sale_path(std::string_view sale);
+// Returns every page of the list of sales, and warns of the sales that the node could not put in it. The
+// query ends in an ampersand, or is empty.
+Json get_sales(const Arguments& arguments, std::string_view query);
 // Throws unless an argument's text meets its rule; see contract/ids.h.
 void require(std::string_view argument, std::string_view text, std::string_view (*rule)(std::string_view));
 // Posts with --key or a new Idempotency-Key, which it names if the outcome is unknown.

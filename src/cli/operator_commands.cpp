@@ -132,9 +132,9 @@ void export_csv(const Arguments& arguments) {
   std::string csv;
   std::string after;
   do {
-    const Json piece = client.call(
-        "GET", fmt::format("/sales/{}/export/{}?separator={}&after={}", percent_encode(arguments.sale),
-                           arguments.action, arguments.separator, after));
+    const Json piece =
+        client.call("GET", fmt::format("{}/export/{}?separator={}&after={}", sale_path(arguments.sale),
+                                       arguments.action, arguments.separator, after));
     csv += piece.text_of("csv");
     after = piece.text_of("next");
   } while (!after.empty());

@@ -66,10 +66,8 @@ void edit_sale(const Arguments& arguments) {
 
 void list_sales(const Arguments& arguments) {
   const Json all =
-      AdminClient(arguments.settings)
-          .get_all(fmt::format("/sales?campaign={}&phase={}&", percent_encode(arguments.campaign),
-                               percent_encode(arguments.phase)),
-                   "sales");
+      get_sales(arguments, fmt::format("campaign={}&phase={}&", percent_encode(arguments.campaign),
+                                       percent_encode(arguments.phase)));
   std::vector<Json> rows(all.list_of("sales").begin(), all.list_of("sales").end());
   for (Json& sale : rows) {
     for (const char* count : {"available", "held", "sold"}) {
@@ -116,7 +114,7 @@ void audit(const Arguments& arguments) {
   AdminClient client(arguments.settings);
   std::vector<std::string> sales;
   if (arguments.sale.empty()) {
-    const Json all = client.get_all("/sales?", "sales");
+    const Json all = get_sales(arguments, "");
     for (const Json& sale : all.list_of("sales")) {
       if (sale.text_of("purged_at").empty()) sales.emplace_back(sale.text_of("id"));
     }

@@ -52,8 +52,7 @@ Json in_currency(const Json& takings) {
 }
 
 void show_campaign_takings(const Arguments& arguments, AdminClient& client) {
-  const Json all =
-      client.get_all(fmt::format("/sales?campaign={}&", percent_encode(arguments.campaign)), "sales");
+  const Json all = get_sales(arguments, fmt::format("campaign={}&", percent_encode(arguments.campaign)));
   if (all.list_of("sales").empty())
     throw Failure(ExitCode::failed, "no sale is in the campaign " + arguments.campaign);
   Json summaries{.kind = Json::Kind::array};

@@ -54,8 +54,9 @@ void Sequencer::resolve_doubt(Store& store) {
 void Sequencer::mark_unsound(Condition condition, const StoreError& error) {
   if (ledger_) settled_.doubt_ledger();
   give_up_commit(condition == Condition::damaged ? damaged_sale() : too_new_sale());
-  // A book that stopped at too new an entry is right as far as it goes, and makes each further look cheap.
-  if (condition == Condition::damaged || decided_) drop_book();
+  // A book that stopped before too new a row is right as far as it goes, and makes each further look cheap.
+  const bool stopped_within_row = ledger_ && ledger_->book().sale().seq != ledger_->tip().seq;
+  if (condition == Condition::damaged || decided_ || stopped_within_row) drop_book();
   fall_behind();
   outbox_.withdraw_buyer_filter();
   if (handle_->condition.exchange(condition) != condition) log::error("{}: {}", handle_->id, error.what());

@@ -1,5 +1,7 @@
 """A fleet in mid-upgrade, as its older nodes see it. Edits to the tables stand in for the newer release."""
 
+import time
+
 import pytest
 
 from tests.harness import eventually, seconds_of
@@ -38,9 +40,28 @@ def test_a_sale_that_is_too_new_is_named_and_left_alone(database, start_node, no
     node.start()
     eventually(lambda: node.metric("doorbuster_too_new_sales"), "the node to meet the sale")
     expect_too_new(node, sale)
-    node.run("audit")
+    for command in ["audit"], ["sale", "list"]:
+        assert f"{sale.id} is left out, as it needs a newer doorbuster" in node.run(*command).stderr
     assert database.contents() == before
     other.order()
+
+
+def test_a_term_that_is_too_new_in_the_middle_of_a_row_is_never_taken_for_damage(database, start_node):
+    node = start_node()
+    sale = node.sale()
+    sale.order()
+    sale.patch(title="Renamed").expect(200)
+    node.stop()
+    *_, (seq, parent, order), (_, _, change) = database.sql(
+        "SELECT first_seq, parent, entries FROM doorbuster_ledger ORDER BY last_seq")
+    both = order.rstrip("\n") + "\n" + change.replace('"buckets":', '"wings":2,"buckets":')
+    database.sql("DELETE FROM doorbuster_ledger WHERE first_seq = %s", seq)
+    database.sql("UPDATE doorbuster_ledger SET first_seq = %s, parent = %s, entries = %s WHERE last_seq > %s",
+                 seq, parent, both, seq)
+    node.start()
+    eventually(lambda: node.metric("doorbuster_too_new_sales"), "the node to meet the sale")
+    time.sleep(2)  # long enough for it to look again
+    expect_too_new(node, sale)
 
 
 def test_a_running_node_lets_go_of_a_sale_when_a_newer_one_writes_to_it(database, start_node):

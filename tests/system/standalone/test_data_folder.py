@@ -122,6 +122,7 @@ def test_a_damaged_ledger_stops_its_own_sale_only(start_node, tampering):
     assert damaged.admin("GET", "/audit").expect(200)["ok"] is False
     assert damaged.id in node.log and damaged.id in node.run("audit", exits=1).stdout
     assert node.admin("GET", "/sales").expect(200)["damaged"] == [damaged.id]
+    assert f"{damaged.id} is damaged" in node.run("sale", "list").stderr
     sound.buyer().buy().expect(201)
 
 
