@@ -10,6 +10,7 @@
 #include "base/json.h"
 #include "base/json_writer.h"
 #include "base/log.h"
+#include "base/text.h"
 #include "contract/ids.h"
 #include "format/render_sale.h"
 #include "publish/campaign.h"
@@ -86,9 +87,9 @@ void Publisher::publish_assets() {
                                            "  Content-Security-Policy: frame-ancestors 'none'\n",
                                            kCacheForASecond)));
   // A CDN can have an old copy of no others.
-  std::erase_if(changed_, [](const std::string& path) {
-    return !path.starts_with("/assets/v1/") || path.ends_with(".gz");
-  });
+  const std::string stable = fmt::format("/assets/{}/", Bundle::kStableVersion);
+  std::erase_if(changed_,
+                [&](const std::string& path) { return !path.starts_with(stable) || path.ends_with(".gz"); });
 }
 
 // Wakes the finished sales whose files are not what they should be, and so has them published.
@@ -106,7 +107,8 @@ bool Publisher::has_final_files(const std::string& id) const try {
   const std::string place = fmt::format("{}/s/{}/", folder_, id);
   const std::string page = read_file(place + "index.html", kMaxFileBytes);
   return read_file(place + "state.json", kMaxFileBytes).contains(R"("phase":"ended")") &&
-         page.contains(Bundle::page().version()) && page.contains(site_.public_url);
+         page.contains(Bundle::page().version()) &&
+         page.contains(fmt::format(R"(data-api="{}")", html_escape(site_.public_url)));
 } catch (const std::system_error&) {
   return false;
 }

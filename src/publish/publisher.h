@@ -22,7 +22,6 @@ class Publisher {
   Publisher(Engine& engine, std::string folder, Site site, std::string purge_hook);
 
   void start();
-  void stop() { ticker_.stop(); }
 
   const Counter& failures() const { return failures_; }
   const Counter& hook_failures() const { return hook_.failures; }

@@ -157,3 +157,13 @@ def test_a_publish_folder_that_cannot_be_made_is_named_at_the_start(start_node, 
     (tmp_path / "file").touch()
     node.env["DOORBUSTER_PUBLISH_DIR"] = tmp_path / "file/public"
     assert str(tmp_path / "file") in node.fail_to_start(exits=1)
+
+
+def test_a_finished_sales_page_follows_the_public_url_even_to_a_shorter_one(start_node, published):
+    node = start_node("--publish-dir", published.folder,
+                      env={"DOORBUSTER_PUBLIC_URL": "https://api.shop.example:8443"})
+    sale = node.sale()
+    sale.settle()
+    published.await_state(sale, phase="ended")
+    node.restart({"DOORBUSTER_PUBLIC_URL": "https://api.shop.example"})
+    await_text(published.of(sale) / "index.html", 'data-api="https://api.shop.example"')
