@@ -15,6 +15,8 @@
 {{- range $key, $value := .Values.settings }}
 {{- if regexMatch "(_secret|_secret_key|_token|_previous)$|^(database|redis|rabbitmq|rocketmq|smtp_url|kafka_option)$" $key }}
 {{- fail (printf "settings.%s can hold a secret: put it into the Secret as %s, and list that in secret.extraKeys" $key (replace "_" "-" $key)) }}
+{{- else if has $key (list "webhook" "operator") }}
+{{- fail (printf "settings.%s holds a secret: put its tables into the Secret's settings file, config, and list that in secret.extraKeys" $key) }}
 {{- else if has $key (list "listen" "admin_listen" "data" "config" "drain_delay_seconds") }}
 {{- fail (printf "settings.%s is set by the chart" $key) }}
 {{- else if not (kindIs "invalid" $value) }}

@@ -159,6 +159,8 @@ def test_settings_become_variables_as_a_node_reads_them():
     ({"replicaCount": 5}, "replicaCount"),
     ({"settings": {"database": "postgres://u:p@db/shop"}}, "can hold a secret"),
     ({"settings": {"stripe_secret_key": "sk"}}, "as stripe-secret-key"),
+    ({"settings": {"webhook": [{"secret": "whsec_x"}]}}, "settings.webhook holds a secret"),
+    ({"settings": {"operator": [{"token": "x"}]}}, "settings.operator holds a secret"),
     ({"settings": {"listen": "0.0.0.0:80"}}, "set by the chart")])
 def test_mistakes_are_refused(values, complaint):
     done = helm("template", CHART, values=LEAST | values)
