@@ -86,7 +86,10 @@ admin() { "$doorbuster" "$@" --data "$data" --config "$scratch/settings.toml" --
 # Later runs make sample-2, festival-2 and so on. The first sale stays open beside them.
 choose_ids() {
   local run=1 suffix=
-  while admin sale show "sample$suffix" &>/dev/null; do suffix=-$((++run)); done
+  # An interrupted run may have made only the campaign's first slot.
+  while admin sale show "sample$suffix" &>/dev/null || admin sale show "festival$suffix-home" &>/dev/null; do
+    suffix=-$((++run))
+  done
   sale=sample$suffix campaign=festival$suffix
 }
 
@@ -130,6 +133,8 @@ buy_early() {
   done
 }
 
+! grep -Eq '^\s*(admin_token|buyer_secret)\s*=' "$config" ||
+  fail "The example shop does not read $config. Give it DOORBUSTER_ADMIN_TOKEN and DOORBUSTER_BUYER_SECRET instead."
 webhook_secret=whsec_$(head -c 32 /dev/urandom | base64)
 start_shop
 start_server

@@ -108,7 +108,10 @@ public final class OrderConsumer implements MessageListenerOrderly {
     return "payment-" + number;
   }
 
-  /** Returns "paid", or "refund_due" if the hold is gone and the money must go back. */
+  /**
+   * Returns "paid", "refund_due" if the hold is gone and the money must go back, or a refusal for a
+   * person to look into.
+   */
   private String reportPayment(String id, String paymentRef, long amount)
       throws IOException, InterruptedException {
     String body = new Gson().toJson(Map.of("payment_ref", paymentRef, "amount", amount));
@@ -120,6 +123,10 @@ public final class OrderConsumer implements MessageListenerOrderly {
             .POST(HttpRequest.BodyPublishers.ofString(body))
             .build();
     var reply = http.send(request, HttpResponse.BodyHandlers.ofString());
+    // No repeat would change these, as when the sale is purged, and it would hold up the queue.
+    if (List.of(404, 410, 422).contains(reply.statusCode())) {
+      return "refused: " + reply.body();
+    }
     if (reply.statusCode() != 200) {
       throw new IOException("Doorbuster answered " + reply.statusCode() + ": " + reply.body());
     }

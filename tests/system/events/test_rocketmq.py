@@ -90,15 +90,19 @@ def the_proxy_takes_both_types_of_topic(broker, start_node):
 
 def the_example_makes_one_order_however_often_it_hears(broker, start_node, **login):
     feed = feeding(start_node, broker.url, "wins")
-    sale = feed.service.sale(stock=10)
+    purged, sale = feed.service.sale(), feed.service.sale(stock=10)
+    purged.order("gone").cancel().expect(200)
+    purged.settle()
     together(sale.order, range(10))
     feed.await_no_lag()
+    purged.purge().expect(200)
     feed.command("replay", sale, {"from": 1}).expect(200)
     feed.await_no_lag()
     with ExampleShop(broker.name_servers[0], feed.service, login) as shop:
         eventually(lambda: shop.require_alive() or shop.log.count(": paid") == 20,
                    "each win to be heard twice")
-        assert sorted(shop.orders()) == sorted(
+        eventually(lambda: ": refused" in shop.log, "the purged sale's win to be passed over")
+        assert sorted(order for order in shop.orders() if order[1] != "gone") == sorted(
             (order["id"], order["buyer"], payment["ref"]) for order in sale.orders()
             for payment in order["payments"])
     sale.expect_counts(sold=10)

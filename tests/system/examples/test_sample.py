@@ -106,3 +106,17 @@ def test_a_port_that_is_taken_is_explained(clone):
             assert sample.await_exit() == 1 and "SHOP_PORT" in sample.output
         with running_sample(clone, "--listen", f"{HOST}:{port}", "--admin-listen", f"{HOST}:0") as sample:
             assert sample.await_exit() == 1 and "--listen" in sample.output
+
+
+def test_a_run_after_an_interrupted_one_takes_new_ids(clone, start_node):
+    node = start_node()
+    node.sale(id="festival-home")
+    node.stop()
+    with running_sample(clone, *FREE_PORTS, "--data", node.data) as sample:
+        assert sample.printed("Campaign").endswith("/c/festival-2")
+
+
+def test_a_secret_that_the_shop_would_not_find_is_explained(clone):
+    (clone / "mine.toml").write_text(f'admin_token = "{"a" * 32}"\n')
+    with running_sample(clone, *FREE_PORTS, "--config", "mine.toml") as sample:
+        assert sample.await_exit() == 1 and "DOORBUSTER_ADMIN_TOKEN" in sample.output
