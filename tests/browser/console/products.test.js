@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
 
-import { assertAccessible, inSeconds, PHONE } from '../support/index.js';
+import { ADMIN_TOKEN, assertAccessible, inSeconds, PHONE } from '../support/index.js';
 import {
   cellsOf, confirm, dialog, fieldErrorOf, fill, HOSTILE, input, itemRow, openConsole, press, see, useNode,
   visit,
@@ -129,6 +129,24 @@ describe('products in the console', () => {
     assert.deepEqual(await saveWith(page), { title: 'Restocked' });
     await page.getByRole('heading', { name: 'Restocked' }).waitFor();
     assert.deepEqual(await totalsOf(id), [2, 40, 6, 5]);
+  });
+
+  it('changes stock once, though the reply is lost and the next try needs a new sign-in', async (t) => {
+    const { id } = await comingSale();
+    const page = await openConsole(t, shared.node, `/sales/${id}/edit`);
+    await page.route('**/stock', (route) => route.fetch().then(() => route.abort()), { times: 1 });
+    await fill(page, { 'Stock, item 1': '8' });
+    await press(page, 'Save changes');
+    await see(page, 'No answer came');
+
+    const expired = (request) => ({ headers: { ...request.headers(), authorization: 'Bearer old' } });
+    await page.route('**/stock', (route) => route.continue(expired(route.request())), { times: 1 });
+    await press(page, 'Save changes');
+    await fill(page, { Token: ADMIN_TOKEN });
+    await press(page, 'Sign in');
+    await press(page, 'Save changes');
+    await see(page, 'The changes were saved.');
+    assert.deepEqual(await totalsOf(id), [8, 5, 5, 5]);
   });
 
   it('saves a new item once, though the reply is lost', async (t) => {

@@ -4,7 +4,7 @@ import { api, asApiError, newKey, path } from '../lib/api.js';
 /** @import {ItemDocument, Sale} from '../types.js' */
 
 /** After one of these the change may have been made, by this try or by an earlier one. */
-const UNSETTLED = ['unreachable', 'outcome_unknown', 'busy'];
+const UNSETTLED = ['unreachable', 'outcome_unknown', 'busy', 'unauthorized', 'forbidden'];
 
 export class StockSaver {
   /** @type {Map<string, number>} These are the totals that the form began with, plus the changes made. */
