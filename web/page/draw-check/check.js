@@ -1,43 +1,10 @@
 // Recomputes a draw by the arithmetic of docs/guides/fairness.md.
 /** @import {Context, Fault, Progress, Standing, Ticket, Verdict} from '../types.js' */
-import { INITIAL, compress } from '../buyer/altcha.js';
+import { Hash, hashOf } from '../lib/sha256.js';
 import { readDraw } from '../standing/draw.js';
 
 /** This many tickets are read in one request, and shuffled before the page gets a chance to paint. */
 const SLICE = 10_000;
-
-const utf8 = new TextEncoder();
-
-/** A Hash computes the SHA-256 of text that comes in pieces, as UTF-8. */
-class Hash {
-  #state = INITIAL.slice();
-  #length = 0;
-  #block = new DataView(new ArrayBuffer(64));
-
-  /** @param {number} byte */
-  #push(byte) {
-    this.#block.setUint8(this.#length++ % 64, byte);
-    if (this.#length % 64 === 0) compress(this.#state, this.#block, 0);
-  }
-
-  /** @param {string} text */
-  add(text) {
-    for (const byte of utf8.encode(text)) this.#push(byte);
-    return this;
-  }
-
-  /** Ends the text, and returns its hash in hexadecimal. */
-  finish() {
-    const bits = this.#length * 8;
-    this.#push(128);
-    while (this.#length % 64 !== 56) this.#push(0);
-    for (let byte = 7; byte >= 0; byte--) this.#push(Math.floor(bits / 256 ** byte) % 256);
-    return this.#state.reduce((hex, word) => hex + (word >>> 0).toString(16).padStart(8, '0'), '');
-  }
-}
-
-/** @param {string} text */
-const hashOf = (text) => new Hash().add(text).finish();
 
 /** @param {string} key @returns {Generator<number, never>} */
 function* numbers(key) {
