@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives.asymmetric import rsa
 
 from tests.harness import ScratchNode, new_tokens, random_id
 from tests.harness.command_line import print_table
-from tests.harness.feeds import serving
+from tests.harness.serving import serving
 
 from .. import buyers, floods, report, sale
 from ..run import Run

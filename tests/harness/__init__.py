@@ -12,7 +12,7 @@ A reply or a state that is not as expected raises AssertionError.
 
 from .buyer import Buyer, Order, lines, solution
 from .client import NETWORK_ERRORS, Connection, Port, Reply, Wire, request_bytes
-from .databases import SQL_ERRORS, SharedDatabase, fresh_database, scratch_server
+from .databases import SQL_ERRORS, SharedDatabase, fresh_database, scratch_server, scratch_servers
 from .faults import Disk, clock_moved
 from .machine import HOST, REPOSITORY, find_program, free_port, is_listening, reserve_port, scratch_root
 from .node import Node, Program, ScratchNode
@@ -36,5 +36,5 @@ __all__ = [
     "SqlError", "Wire", "clock_moved", "eventually", "find_program", "free_port", "fresh_database",
     "from_now", "in_background", "is_listening", "is_waiting", "item", "lines", "new_tokens", "product",
     "random_id", "request_bytes", "reserve_port", "sale_document", "scratch_root", "scratch_server",
-    "seconds_of", "solution", "together", "token_for", "until_decided",
+    "scratch_servers", "seconds_of", "solution", "together", "token_for", "until_decided",
 ]

@@ -3,7 +3,8 @@
 import uuid
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlencode
@@ -24,6 +25,22 @@ def scratch_server(kind: str, mysql_bin: Path | None = None) -> Database:
     if kind == "postgres":
         return Postgres(["--max-connections=200"])
     return MySql(mysql_bin) if mysql_bin else MariaDb(["--innodb-log-file-size=16M"])
+
+
+@contextmanager
+def scratch_servers(
+        mysql_bin: Path | None, adjust: Callable[[Database], object] | None = None
+) -> Iterator[Callable[[str], Database]]:
+    """Gives one server of each kind, made when it is first asked for. They are not started."""
+    with ExitStack() as cleanup:
+        @cache
+        def server_of(kind: str) -> Database:
+            server = cleanup.enter_context(closing(scratch_server(kind, mysql_bin)))
+            if adjust:
+                adjust(server)
+            return server
+
+        yield server_of
 
 
 def fresh_database(server: Database, name: str | None = None, options: str = "") -> "SharedDatabase":

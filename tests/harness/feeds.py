@@ -8,13 +8,14 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from email.message import Message
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 from typing import Any
 
 from .client import Reply
 from .machine import HOST, reserve_port
 from .service import Service
+from .serving import serving
 from .shop import Sale
 from .waiting import PATIENCE_SECONDS, eventually
 
@@ -41,24 +42,6 @@ def settings_file(folder: Path, *receivers: "Receiver") -> dict[str, object]:
 def without_repeats(entries: Iterable[LedgerEntry]) -> list[LedgerEntry]:
     """What a receiver that remembers what it has handled makes of at-least-once delivery."""
     return list({entry["seq"]: entry for entry in entries}.values())
-
-
-class _HttpServer(ThreadingHTTPServer):
-    request_queue_size = 512  # a webhook may open all its connections at once
-
-
-@contextmanager
-def serving(handler: type[BaseHTTPRequestHandler], port: int = 0,
-            tls: ssl.SSLContext | None = None) -> Iterator[str]:
-    """Serves HTTP on loopback, and gives the URL."""
-    with _HttpServer((HOST, port), handler) as server:
-        if tls is not None:
-            server.socket = tls.wrap_socket(server.socket, server_side=True)
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        try:
-            yield f"{'https' if tls else 'http'}://{HOST}:{server.server_port}"
-        finally:
-            server.shutdown()
 
 
 class Delivery:

@@ -5,6 +5,8 @@ standalone/  one process on SQLite: its files, disk, sockets and commands; uses 
 cluster/     what only a shared database brings, on both kinds: URLs, statements, several nodes, faults
 gate/        what only --redis brings: the shared queue, buckets, and faults of a real Redis and Redis Cluster
 events/      webhooks, RabbitMQ, Kafka, and RocketMQ with the Java example
+sign_in/     sign-in by e-mail and by an issuer, and the notices that buyers are mailed
+stripe/      checkouts, notices and refunds, against a stand-in for Stripe
 examples/    the example shop, the sample sale, the package and the manual
 containers/  the image, Compose and the Helm chart; only `./dev containers` runs these
 fixtures/    data that released versions wrote, on each store, and the tests that open it

@@ -9,7 +9,7 @@ from contextlib import ExitStack, closing
 import pytest
 
 from support import Authority
-from tests.harness import HOST, Node, Proxy, Service, fresh_database, scratch_server
+from tests.harness import HOST, Node, Proxy, Service, fresh_database, scratch_server, scratch_servers
 
 
 def pytest_generate_tests(metafunc):
@@ -26,16 +26,10 @@ def authority(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def server_of(request, authority):
-    servers = {}
-    with ExitStack() as cleanup:
-        def server_of(kind):
-            if kind not in servers:
-                server = scratch_server(kind, request.config.getoption("--mysql-bin"))
-                cleanup.callback(server.close)
-                server.options += authority.tls_options(server, HOST)
-                servers[kind] = server
-            return servers[kind]
+    def offer_tls(server):
+        server.options += authority.tls_options(server, HOST)
 
+    with scratch_servers(request.config.getoption("--mysql-bin"), offer_tls) as server_of:
         yield server_of
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from support.whole_sale import run_whole_sale
 from tests.harness import REPOSITORY, Node, eventually
-from tests.harness.feeds import serving
+from tests.harness.serving import serving
 
 UNIT = (REPOSITORY / "deploy/package/doorbuster.service").read_text()
 # fetch needs WebAssembly, so --jitless would be no way out.

@@ -4,25 +4,19 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.harness import Node, Proxy, Redis, Service, fresh_database, scratch_server
+from tests.harness import Node, Postgres, Proxy, Redis, Service, fresh_database, scratch_servers
 
 pytest.register_assert_rewrite("crowd", "gate_view")
 
 
 @pytest.fixture(scope="session")
 def server_of(request):
-    servers = {}
-    with ExitStack() as cleanup:
-        def server_of(kind):
-            if kind not in servers:
-                servers[kind] = scratch_server(kind, request.config.getoption("--mysql-bin"))
-                cleanup.callback(servers[kind].close)
-                if kind == "postgres":
-                    # Crash recovery would sync every earlier test's database, and no test cuts the power.
-                    servers[kind].options += ["--fsync=off"]
-            servers[kind].start()
-            return servers[kind]
+    def skip_syncs(server):
+        # Crash recovery would sync every earlier test's database, and no test cuts the power.
+        if isinstance(server, Postgres):
+            server.options += ["--fsync=off"]
 
+    with scratch_servers(request.config.getoption("--mysql-bin"), skip_syncs) as server_of:
         yield server_of
 
 
@@ -33,6 +27,7 @@ def kind():
 
 @pytest.fixture
 def database(server_of, kind):
+    server_of(kind).start()
     return fresh_database(server_of(kind))
 
 

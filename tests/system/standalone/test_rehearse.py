@@ -11,7 +11,8 @@ from http.server import BaseHTTPRequestHandler
 import pytest
 
 from tests.harness import ADMIN_TOKEN, BUYER_SECRET, HOST, Sale, eventually, in_background, reserve_port
-from tests.harness.feeds import Feed, listening_receiver, serving, settings_file
+from tests.harness.feeds import Feed, listening_receiver, settings_file
+from tests.harness.serving import serving
 
 BUYERS, STOCK = 120, 30
 

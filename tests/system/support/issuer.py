@@ -12,7 +12,7 @@ from http.server import BaseHTTPRequestHandler
 import jwt
 from cryptography.hazmat.primitives.asymmetric import ec, rsa
 
-from tests.harness.feeds import serving
+from tests.harness.serving import serving
 
 ISSUER = "https://issuer.example/"
 AUDIENCE = "https://api.shop.example"
