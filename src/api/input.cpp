@@ -44,9 +44,9 @@ Result<Deadline> read_wait(const Call& call, Seconds fallback) {
 
 Result<std::optional<std::string>> read_buyer_filter(const Call& call) {
   auto buyer = call.request().query("buyer");
-  if (!buyer || (buyer_rule(*buyer).empty() && is_utf8(*buyer))) return buyer;
-  return std::unexpected(
-      invalid_field("buyer", "must be 1 to 128 bytes of UTF-8 without control characters"));
+  const std::string_view fault = buyer ? buyer_rule(*buyer) : "";
+  if (!fault.empty()) return std::unexpected(invalid_field("buyer", std::string(fault)));
+  return buyer;
 }
 
 Result<std::string> read_idempotency_key(const Call& call) {

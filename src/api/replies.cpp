@@ -16,11 +16,4 @@ void send_failure(http::Reply& reply, const Answer& answer) {
   reply.send(problem_for(present(outcome.error), render_own_orders(answer.snapshot->sale, outcome.orders)));
 }
 
-void send_standing(http::Reply& reply, const Answer& answer) {
-  reply.send(http::Response{.body = json_object([&](JsonWriter& out) {
-                              write_standing_members(out, answer.snapshot->sale, answer.outcome.standing,
-                                                     answer.outcome.order);
-                            })});
-}
-
 }  // namespace doorbuster

@@ -13,7 +13,5 @@ namespace doorbuster {
 http::Problem problem_for(const Error& error, std::string_view own_orders = "[]");
 // Requires an answer with an error.
 void send_failure(http::Reply& reply, const Answer& answer);
-// Sends where a buyer stands in a draw or on a waiting list.
-void send_standing(http::Reply& reply, const Answer& answer);
 
 }  // namespace doorbuster

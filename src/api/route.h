@@ -30,7 +30,6 @@ struct Route {
     sale,
     maybe_sale,  // the handler gets no view instead of the 404
     order,
-    all_sales,
   };
 
   // With a shared database, whether the view must have all that other nodes have acknowledged.

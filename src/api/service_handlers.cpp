@@ -1,6 +1,7 @@
 #include "api/service_handlers.h"
 
 #include "api/call.h"
+#include "web/caching.h"
 
 namespace doorbuster::handlers {
 
@@ -18,7 +19,7 @@ HandlerResult openapi(Call& call) {
   static const std::string_view document =
 #include "openapi.json.inc"
       ;
-  return call.send(http::Response{.body = document, .cache_control = "public, max-age=60"});
+  return call.send(http::Response{.body = document, .cache_control = kCacheForAMinute});
 }
 
 }  // namespace doorbuster::handlers

@@ -10,7 +10,17 @@
 namespace doorbuster {
 namespace {
 
+constexpr std::string_view kHtml = "text/html; charset=utf-8";
 constexpr std::string_view kNoSniffing = "X-Content-Type-Options: nosniff\r\n";
+
+std::string page_headers(std::string_view policy) {
+  return fmt::format("Content-Security-Policy: {}; frame-ancestors 'none'\r\n{}", policy, kNoSniffing);
+}
+
+// An ETag comes from the content alone, so that every node gives the same.
+std::string etag_of(std::string_view body) {
+  return '"' + base64url_encode(sha256(body).view().substr(0, 12)) + '"';
+}
 
 // Whether the client says that it has this version.
 bool has_etag(const Call& call, std::string_view etag) {
@@ -37,10 +47,6 @@ HandlerResult send_file(const Call& call, http::Response response, std::string_v
 
 }  // namespace
 
-std::string etag_of(std::string_view body) {
-  return '"' + base64url_encode(sha256(body).view().substr(0, 12)) + '"';
-}
-
 View::Rendered render_json(std::string json) {
   constexpr size_t kWorthPacking = 4096;
   View::Rendered rendered{.body = std::move(json)};
@@ -62,10 +68,6 @@ HandlerResult send_json(const Call& call, const View::Rendered& json) {
                                   .body = json.body,
                                   .headers = json.headers,
                                   .cache_control = lifetime});
-}
-
-std::string page_headers(std::string_view policy) {
-  return fmt::format("Content-Security-Policy: {}; frame-ancestors 'none'\r\n{}", policy, kNoSniffing);
 }
 
 View::Rendered render_html(std::string html, std::string_view policy) {

@@ -10,17 +10,12 @@
 
 namespace doorbuster {
 
-inline constexpr std::string_view kHtml = "text/html; charset=utf-8";
-
-// An ETag comes from the content alone, so that every node gives the same.
-std::string etag_of(std::string_view body);
 View::Rendered render_json(std::string json);
 // The Cache-Control of what shows a sale: a second, or none for a preview.
 std::string_view lifetime_of(const Call& call);
 HandlerResult send_json(const Call& call, const View::Rendered& json);
 
 // `policy` is the page's Content-Security-Policy.
-std::string page_headers(std::string_view policy);
 View::Rendered render_html(std::string html, std::string_view policy);
 HandlerResult send_html(const Call& call, const View::Rendered& page, std::string_view cache_control);
 // A page that then finds nothing to show, and says so in the buyer's language.

@@ -7,6 +7,7 @@
 namespace doorbuster {
 
 std::string_view buyer_rule(std::string_view text) {
+  if (!is_utf8(text)) return "must be UTF-8";
   const bool fits = !text.empty() && text.size() <= 128 && !has_control_characters(text);
   return fits ? "" : "must have 1 to 128 bytes and no control characters";
 }
@@ -20,8 +21,9 @@ std::string_view id_rule(std::string_view text) {
 }
 
 std::string_view sku_rule(std::string_view text) {
-  const bool fits = buyer_rule(text).empty() && !text.starts_with(' ') && !text.ends_with(' ');
-  return fits ? "" : "must have 1 to 128 bytes, no control characters, and no space at either end";
+  if (text.starts_with(' ') || text.ends_with(' ') || !buyer_rule(text).empty())
+    return "must have 1 to 128 bytes of UTF-8, no control characters, and no space at either end";
+  return "";
 }
 
 std::string_view key_rule(std::string_view text) {

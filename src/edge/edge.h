@@ -36,8 +36,8 @@ class Edge {
   View* find(std::string_view id);
   View* find(SaleNumber number);
 
-  // Calls `then` once this thread's view has all that any node had acknowledged by now, and never
-  // if that takes until `give_up_at`.
+  // Calls `then` once this thread's view has all that any node had acknowledged by now. It may be
+  // dropped once `give_up_at` has passed.
   void when_fresh(SaleKey sale, Deadline give_up_at, Task then);
 
   // Calls `watcher` whenever the view has such news.

@@ -10,10 +10,6 @@ namespace {
 constexpr int kMaxExpiriesPerBatch = 1000;
 constexpr int kMaxServedPerBatch = 2000;  // of a draw or a waiting list
 
-bool is_refusal(const Decision& decision) {
-  return decision.outcome.error && is_decided(decision.outcome.error->code);
-}
-
 // Decides commands one after the other, and tracks how far that takes the gate's queues.
 class Decider {
  public:
@@ -42,8 +38,8 @@ class Decider {
   // Gives a queued attempt one chance to win, however many times the gate hands it out.
   Decision apply_cursors(const QueueSlot& slot, Decision decision) {
     if (!could_be_admitted(slot))
-      return decision.entry || is_refusal(decision) ? Decision::refuse(lost_queue_position())
-                                                    : std::move(decision);
+      return decision.entry || decision.outcome.refusal() ? Decision::refuse(lost_queue_position())
+                                                          : std::move(decision);
     // Attempts that were admitted together share a position, so drained ones look at the old cursors.
     const bool cursor_has_passed =
         (slot.is_drained ? given_.cursors : cursors).has_passed(slot.bucket, slot.position);
@@ -54,7 +50,7 @@ class Decider {
     }
     // If the gate failed before this attempt's turn, it may bring the attempt back. Moving the cursor makes
     // the refusal final, at the price of the turns of any attempts that are still queued ahead of it.
-    if (is_refusal(decision)) cursors.advance(slot.bucket, slot.position);
+    if (decision.outcome.refusal()) cursors.advance(slot.bucket, slot.position);
     return decision;
   }
 

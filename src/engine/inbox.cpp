@@ -100,7 +100,7 @@ Result<std::optional<PendingCommand>> Inbox::open_purchase(Purchase purchase, Do
 void Inbox::close_purchase(const std::string& buyer, Answer answer) {
   std::unique_lock lock(mutex_);
   UndecidedPurchases::Record record = undecided_.close(buyer);
-  const bool is_refusal = answer.outcome.error && is_decided(answer.outcome.error->code);
+  const bool is_refusal = answer.outcome.refusal().has_value();
   for (auto& [purchase, done] : record.late_repeats) {
     const bool is_queued_anew = is_refusal && !queue_purchase(std::move(purchase), done);
     if (!is_queued_anew) record.repeats.push_back(std::move(done));

@@ -62,7 +62,7 @@ class Inbox {
   CommandBatch take(bool hurry = false);
   // Adds the shop's latest commands, and the latest purchases, to a batch that was taken a while ago.
   void top_up(CommandBatch& batch);
-  // Keeps the slow lane shut for a moment. Call it when its purchases have cost a commit.
+  // Keeps the slow lane shut for a moment. Call it when its purchases have cost the sale's lock.
   void rest_slow_lane();
 
  private:

@@ -48,9 +48,9 @@ void Outbox::deliver(CommandBatch& batch, std::vector<Outcome> outcomes, bool we
     for (PendingCommand& pending : *commands) {
       // The gate remembers the refusals of the purchases that went through it.
       const auto* purchase = pending.slot ? nullptr : std::get_if<Purchase>(&pending.command);
-      if (const auto& error = outcome->error; purchase != nullptr && error && is_decided(error->code)) {
+      if (const auto refusal = outcome->refusal(); purchase != nullptr && refusal) {
         context_.refusals.remember(RecentRefusals::attempt_id(handle_.number, purchase->buyer, purchase->key),
-                                   error->code);
+                                   *refusal);
       }
       pending.done({.outcome = std::move(*outcome++), .snapshot = published_, .was_decided = were_decided});
     }

@@ -54,8 +54,8 @@ Stage SettledSale::serve(Store& store, Head head, CommandBatch& batch, PollNumbe
   if (head.stage == Stage::purging || (head.stage == Stage::settled && !batch.purges.empty()))
     head = purge_some(store);
   const auto& shown = outbox_.published();
-  if (!shown || shown->buyers_at_limit || shown->tip != head.tip || shown->stage != head.stage ||
-      !handle_.is_sound()) {
+  const bool shows_summary = shown && !shown->buyers_at_limit;  // only a book makes the filter
+  if (!shows_summary || shown->tip != head.tip || shown->stage != head.stage || !handle_.is_sound()) {
     publish_summary(store, head);
   }
   outbox_.mark_caught_up(poll);

@@ -95,7 +95,8 @@ FeedLag Feed::lag() const {
 
 void Feed::work() {
   const Deadline began_at = Steady::now();
-  const bool has_news = std::exchange(publications_, engine_.publications()) != publications_;
+  const auto publications = engine_.publications();
+  const bool has_news = std::exchange(publications_, publications) != publications;
   if (began_at < read_at_.load() && !(has_news && has_lease_)) return;
   read_at_ = began_at + 900ms;
   FeedState state;

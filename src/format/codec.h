@@ -38,11 +38,11 @@ Decoded<Entry> decode_entry(std::string_view line, SaleNumber sale, int64_t form
 std::string encode_summary(const Sale& sale);
 Decoded<Sale> decode_summary(std::string_view summary, SaleNumber number);
 
-// For the `payments` column of the orders table. It names no format, since shops read it: it only gains
-// members.
 // Returns how a text appears wherever it is stored as a member's value, for a search.
 std::string stored_text(std::string_view text);
 
+// For the `payments` column of the orders table. It names no format, since shops read it: it only gains
+// members.
 std::string encode_payments(const std::vector<Payment>& payments);
 Decoded<std::vector<Payment>> decode_payments(std::string_view text);
 

@@ -94,17 +94,19 @@ bool Notices::retry_one(const std::stop_token& stop) {
     return false;
   if (!is_ours) return true;
 
-  std::vector<Entry> entries;
-  if (shown && !shown->sale.purged_at)
-    reader_.read_and_wait(
-        [&](Store& store) { entries = read_ledger(store, shown->sale, notice.seq - 1, 1); });
-  const bool is_over = entries.empty() ? shown && shown->sale.purged_at
-                                       : !send(notice.sale, entries.front(), stop).may_succeed_later();
+  const bool is_over = shown && resend(shown->sale, notice.seq, stop);
   ++notice.failures;
   engine_.write_and_wait([&](Store& store) {
     is_over ? remove_notice(store, notice) : defer_notice(store, notice, engine_.now());
   });
   return !mailer_.is_failing();
+}
+
+bool Notices::resend(const Sale& sale, Seq seq, const std::stop_token& stop) {
+  if (sale.purged_at) return true;
+  std::vector<Entry> entries;
+  reader_.read_and_wait([&](Store& store) { entries = read_ledger(store, sale, seq - 1, 1); });
+  return !entries.empty() && !send(sale.number, entries.front(), stop).may_succeed_later();
 }
 
 Submission Notices::send(SaleNumber sale, const Entry& entry, const std::stop_token& stop) {

@@ -30,8 +30,10 @@ class Notices {
  private:
   // Returns why the feed must try again, if it must.
   std::optional<std::string> deliver(SaleNumber sale, const Entry& entry, const std::stop_token& stop);
-  // Returns false if none was due.
+  // Returns false if the next one should wait.
   bool retry_one(const std::stop_token& stop);
+  // Returns false if the notice must be tried again.
+  bool resend(const Sale& sale, Seq seq, const std::stop_token& stop);
   Submission send(SaleNumber sale, const Entry& entry, const std::stop_token& stop);
   // Returns the message as it should read now, or nothing if it is out of date.
   Result<std::optional<Message>> compose(SaleNumber number, const Entry& entry);

@@ -1,5 +1,5 @@
-// The operator's reads of orders and ledger entries. They go no further than `sale.seq`, so they agree with
-// the snapshot that the sale came from. They use short statements only, and throw StoreError.
+// The operator's reads of orders and ledger entries. Those of the ledger go no further than `sale.seq`, so
+// they agree with the snapshot that the sale came from. All use short statements only, and throw StoreError.
 
 #pragma once
 

@@ -131,6 +131,11 @@ struct Outcome {
   std::shared_ptr<const SignUpPage> page{};
   // For a Change: the term by which it leaves less time to pay than buyers have signed up for.
   std::string_view shortened_term{};
+
+  // The error's code, unless it only says to ask again.
+  std::optional<Code> refusal() const {
+    return error && is_decided(error->code) ? std::optional(error->code) : std::nullopt;
+  }
 };
 
 struct Decision {

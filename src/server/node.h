@@ -24,7 +24,7 @@ struct ConnectionShares {
   size_t admin;
 };
 
-// The parts point at each other, so all threads stop before any part is destroyed.
+// The parts point at each other, so the threads that call later parts stop before any part is destroyed.
 class Node {
  public:
   static constexpr size_t kAdminSpareDescriptors = 8;

@@ -35,10 +35,8 @@ toml::table parse(const std::string& path) try {
   throw Failure(ExitCode::bad_usage, error.what());
 }
 
-size_t whole_number(const toml::node& node, size_t least, size_t most) {
-  const auto number = parse_number<size_t>(as_text(node).value_or(""));
-  if (number && *number >= least && *number <= most) return *number;
-  throw std::invalid_argument(fmt::format("must be a whole number from {} to {}", least, most));
+size_t whole_number(const toml::node& node, int64_t least, int64_t most) {
+  return static_cast<size_t>(values::number(as_text(node).value_or(""), least, most));
 }
 
 void read_webhook_key(WebhookSettings& webhook, std::string_view key, const toml::node& node) {

@@ -27,7 +27,7 @@ std::string_view note_rule(std::string_view text) {
 
 Result<Denial> read_denial(Denial::Kind kind, const std::string& field, const std::string& text) {
   if (kind == Denial::Kind::buyer) {
-    const std::string_view fault = is_utf8(text) ? buyer_rule(text) : "must be UTF-8";
+    const std::string_view fault = buyer_rule(text);
     if (!fault.empty()) return std::unexpected(invalid_field(field, std::string(fault)));
     return Denial{.kind = kind, .subject = text};
   }

@@ -159,7 +159,7 @@ HandlerResult order_history(Call& call) {
 
 HandlerResult buyer_history(Call& call) {
   const std::string buyer = call.request().query("id").value_or("");
-  if (const std::string_view fault = is_utf8(buyer) ? buyer_rule(buyer) : "must be UTF-8"; !fault.empty())
+  if (const std::string_view fault = buyer_rule(buyer); !fault.empty())
     return invalid_field("id", std::string(fault));
   return send_search(
       call,

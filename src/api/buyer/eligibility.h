@@ -8,7 +8,7 @@
 
 namespace doorbuster {
 
-// Whether the buyer or their address is on the deny list, or they are a guest where none are taken.
+// Whether the buyer or their address is on the deny list, or the sale does not take their kind of token.
 bool is_barred(const Call& call);
 
 // Returns the refusal if the buyer is barred, or lacks a CAPTCHA pass that the sale now demands.

@@ -6,6 +6,7 @@
 #include "api/input.h"
 #include "api/parking.h"
 #include "api/replies.h"
+#include "format/render.h"
 #include "format/render_sale.h"
 #include "web/caching.h"
 
@@ -13,6 +14,13 @@ namespace doorbuster::handlers {
 namespace {
 
 constexpr int64_t kShortTicketPage = 1000;
+
+void send_standing(http::Reply& reply, const Answer& answer) {
+  reply.send(http::Response{.body = json_object([&](JsonWriter& out) {
+                              write_standing_members(out, answer.snapshot->sale, answer.outcome.standing,
+                                                     answer.outcome.order);
+                            })});
+}
 
 // `Kind` is Enter or Join.
 template <class Kind>

@@ -109,10 +109,8 @@ void GateQueue::finish_lot(bool can_acknowledge) {
   }
   auto answer = lot->answers.begin();
   for (AttemptGroup& group : lot->groups) {
-    while (group.refusals.size() < group.attempts.size()) {
-      const auto& error = (answer++)->outcome.error;
-      group.refusals.push_back(error && is_decided(error->code) ? std::optional(error->code) : std::nullopt);
-    }
+    while (group.refusals.size() < group.attempts.size())
+      group.refusals.push_back((answer++)->outcome.refusal());
   }
   // Acknowledging comes first, or a buyer's next purchase could find this one still undecided.
   try {

@@ -1,4 +1,4 @@
 #!lua flags=no-writes
--- ARGV: buyer fields. Reply: their records, "q ID DEADLINE ITEM QUANTITY FLAGS KEY" or "r AT CODE KEY".
+-- ARGV: buyer fields. Reply: their records, as in records.h.
 
 return redis.call("HMGET", KEYS[1], unpack(ARGV))
