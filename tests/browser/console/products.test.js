@@ -131,21 +131,29 @@ describe('products in the console', () => {
     assert.deepEqual(await totalsOf(id), [2, 40, 6, 5]);
   });
 
-  it('changes stock once, though the reply is lost and the next try needs a new sign-in', async (t) => {
+  it('keeps a change of stock across a new sign-in only if it may have been made', async (t) => {
     const { id } = await comingSale();
     const page = await openConsole(t, shared.node, `/sales/${id}/edit`);
-    await page.route('**/stock', (route) => route.fetch().then(() => route.abort()), { times: 1 });
+    const deltas = [];
+    page.on('request', (sent) => sent.url().endsWith('/stock') && deltas.push(sent.postDataJSON().delta));
+    const saveWithOldToken = async () => {
+      const expired = (request) => ({ headers: { ...request.headers(), authorization: 'Bearer old' } });
+      await page.route('**/stock', (route) => route.continue(expired(route.request())), { times: 1 });
+      await press(page, 'Save changes');
+      await fill(page, { Token: ADMIN_TOKEN });
+      await press(page, 'Sign in');
+    };
+    await fill(page, { 'Stock, item 1': '800' });
+    await saveWithOldToken();
+
     await fill(page, { 'Stock, item 1': '8' });
+    await page.route('**/stock', (route) => route.fetch().then(() => route.abort()), { times: 1 });
     await press(page, 'Save changes');
     await see(page, 'No answer came');
-
-    const expired = (request) => ({ headers: { ...request.headers(), authorization: 'Bearer old' } });
-    await page.route('**/stock', (route) => route.continue(expired(route.request())), { times: 1 });
-    await press(page, 'Save changes');
-    await fill(page, { Token: ADMIN_TOKEN });
-    await press(page, 'Sign in');
+    await saveWithOldToken();
     await press(page, 'Save changes');
     await see(page, 'The changes were saved.');
+    assert.deepEqual(deltas, [795, 3, 3, 3]);
     assert.deepEqual(await totalsOf(id), [8, 5, 5, 5]);
   });
 

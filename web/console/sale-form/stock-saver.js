@@ -4,7 +4,9 @@ import { api, asApiError, newKey, path } from '../lib/api.js';
 /** @import {ItemDocument, Sale} from '../types.js' */
 
 /** After one of these the change may have been made, by this try or by an earlier one. */
-const UNSETTLED = ['unreachable', 'outcome_unknown', 'busy', 'unauthorized', 'forbidden'];
+const UNSETTLED = ['unreachable', 'outcome_unknown', 'busy'];
+/** These refuse a try before its key is looked at, and so say nothing of an earlier one. */
+const UNHEARD = ['unauthorized', 'forbidden'];
 
 export class StockSaver {
   /** @type {Map<string, number>} These are the totals that the form began with, plus the changes made. */
@@ -27,12 +29,12 @@ export class StockSaver {
    */
   async save(items) {
     // A change whose reply was lost goes first, as it was, because the next delta depends on it.
-    await this.#settle(items);
+    await this.#settle(items, [...UNSETTLED, ...UNHEARD]);
     for (const item of items) {
       const delta = this.#deltaOf(item);
       if (!delta) continue;
       this.#unsettled = { key: newKey(), body: { sku: item.sku, delta } };
-      await this.#settle(items);
+      await this.#settle(items, UNSETTLED);
     }
   }
 
@@ -41,15 +43,15 @@ export class StockSaver {
     return stock - (this.#totals.get(sku) ?? stock);
   }
 
-  /** @param {ItemDocument[]} items */
-  async #settle(items) {
+  /** @param {ItemDocument[]} items @param {string[]} inDoubt the codes after which the change is kept */
+  async #settle(items, inDoubt) {
     if (!this.#unsettled) return;
     const { sku, delta } = this.#unsettled.body;
     try {
       await api('POST', this.#route, this.#unsettled);
     } catch (error) {
       const refused = asApiError(error);
-      if (UNSETTLED.includes(refused.code)) throw refused;
+      if (inDoubt.includes(refused.code)) throw refused;
       this.#unsettled = undefined;
       refused.field = `items[${items.findIndex((item) => item.sku === sku)}].stock`;
       throw refused;
