@@ -123,8 +123,8 @@ public final class OrderConsumer implements MessageListenerOrderly {
             .POST(HttpRequest.BodyPublishers.ofString(body))
             .build();
     var reply = http.send(request, HttpResponse.BodyHandlers.ofString());
-    // No repeat would change these, as when the sale is purged, and it would hold up the queue.
-    if (List.of(404, 410, 422).contains(reply.statusCode())) {
+    // The sale is purged. No repeat would change that, and it would hold up the queue.
+    if (reply.statusCode() == 410) {
       return "refused: " + reply.body();
     }
     if (reply.statusCode() != 200) {

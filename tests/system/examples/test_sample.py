@@ -119,4 +119,5 @@ def test_a_run_after_an_interrupted_one_takes_new_ids(clone, start_node):
 def test_a_secret_that_the_shop_would_not_find_is_explained(clone):
     (clone / "mine.toml").write_text(f'admin_token = "{"a" * 32}"\n')
     with running_sample(clone, *FREE_PORTS, "--config", "mine.toml") as sample:
-        assert sample.await_exit() == 1 and "DOORBUSTER_ADMIN_TOKEN" in sample.output
+        sample.printed("Console")
+        assert "it needs DOORBUSTER_ADMIN_TOKEN" in sample.output
