@@ -112,16 +112,13 @@ void add_stock(const Arguments& arguments) {
 
 void audit(const Arguments& arguments) {
   AdminClient client(arguments.settings);
+  const Json all = arguments.sale.empty() ? get_sales(arguments, "") : Json{};
   std::vector<std::string> sales;
-  if (arguments.sale.empty()) {
-    const Json all = get_sales(arguments, "");
-    for (const Json& sale : all.list_of("sales")) {
-      if (sale.text_of("purged_at").empty()) sales.emplace_back(sale.text_of("id"));
-    }
-    for (const Json& id : all.list_of("damaged")) sales.push_back(id.text);
-  } else {
-    sales.push_back(arguments.sale);
+  if (!arguments.sale.empty()) sales.push_back(arguments.sale);
+  for (const Json& sale : all.list_of("sales")) {
+    if (sale.text_of("purged_at").empty()) sales.emplace_back(sale.text_of("id"));
   }
+  for (const Json& id : all.list_of("damaged")) sales.push_back(id.text);
 
   Json reports{.kind = Json::Kind::array};
   std::string problems;
@@ -135,6 +132,7 @@ void audit(const Arguments& arguments) {
   if (arguments.json) {
     fmt::print("{}\n", json_object([&](JsonWriter& out) {
                  out.field("ok", problems.empty()).key("sales").raw(reports.dump());
+                 if (const Json* left_out = all.find("too_new")) out.key("too_new").raw(left_out->dump());
                }));
   } else {
     fmt::print("{}{}{}", format_table(reports.children, {"sale", "ok", "entries", "orders"}),

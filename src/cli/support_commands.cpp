@@ -80,7 +80,11 @@ void show_campaign_takings(const Arguments& arguments, AdminClient& client) {
   }
   summaries.key = "sales";
   totals.key = "totals";
-  print(arguments, {.kind = Json::Kind::object, .children = {summaries, totals}},
+  Json whole{.kind = Json::Kind::object, .children = {summaries, totals}};
+  for (const std::string_view unreadable : {"damaged", "too_new"}) {
+    if (const Json* ids = all.find(unreadable)) whole.children.push_back(*ids);
+  }
+  print(arguments, whole,
         format_table(rows, {"sale", "amount_paid", "amount_refunded", "amount_refund_due"}) +
             "\nRehearsals and purged sales are left out.\n");
 }

@@ -1,5 +1,6 @@
 """A fleet in mid-upgrade, as its older nodes see it. Edits to the tables stand in for the newer release."""
 
+import json
 import time
 
 import pytest
@@ -30,7 +31,7 @@ def expect_too_new(node, sale):
 def test_a_sale_that_is_too_new_is_named_and_left_alone(database, start_node, novelty):
     is_settled, change = NOVELTIES[novelty]
     node = start_node("--audit-interval-seconds", 1)
-    sale, other = node.sale(), node.sale()
+    sale, other = node.sale(), node.sale(campaign="spring")
     sale.order().pay().expect(200)
     if is_settled:
         sale.settle()
@@ -42,6 +43,8 @@ def test_a_sale_that_is_too_new_is_named_and_left_alone(database, start_node, no
     expect_too_new(node, sale)
     for command in ["audit"], ["sale", "list"]:
         assert f"{sale.id} is left out, as it needs a newer doorbuster" in node.run(*command).stderr
+    for command in ["audit"], ["sale", "summary", "--campaign", "spring"]:
+        assert json.loads(node.run(*command, "--json").stdout)["too_new"] == [sale.id]
     assert database.contents() == before
     other.order()
 
