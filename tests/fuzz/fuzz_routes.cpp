@@ -1,6 +1,6 @@
 // A request to a whole node, and through it the reader of every route's path, query, key and body. The input
-// is a method and a target, a line with the Idempotency-Key, and the body. What a request does to the sale
-// stays, so to see a failure again it may take the corpus, too.
+// is a method and a target, or BUY for a signed path; a line with the Idempotency-Key; and the body. What a
+// request does to the sale stays, so to see a failure again it may take the corpus, too.
 
 #include <fmt/core.h>
 
@@ -29,10 +29,17 @@ Settings node_settings() {
                            {"admin_listen", any_port},
                            {"threads", {"1"}},
                            {"buyer_rate", {"0"}},
+                           {"smtp_url", {"smtp://127.0.0.1:1"}},  // no mail goes out without a solved CAPTCHA
+                           {"mail_from", {"shop@shop.example"}},
                            {"admin_token", secret},
                            {"buyer_secret", secret},
                            {"signing_secret", secret}},
                           "");
+}
+
+std::string_view body_of(std::string_view reply) {
+  const size_t gap = reply.find("\r\n\r\n");
+  return gap == std::string_view::npos ? "" : reply.substr(gap + 4);
 }
 
 struct TemporaryFolder {
@@ -49,9 +56,17 @@ class Shop {
     const std::string created =
         ask("POST /admin/v1/sales", "1",
             R"({"id":"s","title":"S","currency":"EUR","starts_at":"2020-01-01T00:00:00Z","waiting_list":9,)"
+            R"("sign_in":"email",)"
             R"("ends_at":"2099-01-01T00:00:00Z","items":[{"sku":"a","title":"A","price":1,"stock":9}]})",
             30s);
     check(created.starts_with("HTTP/1.1 201"), "the sale is created");
+  }
+
+  // A sale that the fuzzer has ended gives none.
+  std::string signed_path() const {
+    const std::string reply = ask("POST /v1/sales/s/path", "", "", kPatience);
+    const auto body = parse_json(body_of(reply));
+    return body ? std::string(body->text_of("path")) : "";
   }
 
   // Returns the first bytes of the reply, or nothing if it is late.
@@ -83,11 +98,10 @@ void fuzz(std::string_view input) {
   static const Shop shop;
   const std::string_view line = take_until(input, '\n');
   const std::string_view key = take_until(input, '\n');
-  const std::string reply = shop.ask(line, key, input, kPatience);
-  const size_t gap = reply.find("\r\n\r\n");
-  if (gap == std::string::npos) return;
-  const std::string_view head = std::string_view(reply).substr(0, gap + 2);
-  const std::string_view body = std::string_view(reply).substr(gap + 4);
+  const std::string reply =
+      shop.ask(line == "BUY" ? "POST " + shop.signed_path() : std::string(line), key, input, kPatience);
+  const std::string_view body = body_of(reply);
+  const std::string_view head = std::string_view(reply).substr(0, reply.size() - body.size());
   const bool is_whole = head.contains(fmt::format("Content-Length: {}\r\n", body.size()));
   if (is_whole && head.contains("json") && !head.contains("gzip"))
     check(parse_json(body).has_value(), "a reply is JSON whatever it quotes");
