@@ -132,6 +132,12 @@ void HeadPoller::poll() {
   store_->ensure_ready();
   Plan plan = begin_poll();
   const Heads found = read_heads(plan);
+  // Whoever repeats a discard takes a 404 for its success, so a failover must not bring the sale back.
+  const auto is_newly_discarded = [&](const Head& head) {
+    return head.stage == Stage::discarded && !context_.catalogue.is_dormant_at(head) &&
+           !context_.catalogue.find(head.id);
+  };
+  if (std::ranges::any_of(found.heads, is_newly_discarded)) store_->await_standby();
 
   // A sale that should have been listed and was not is gone; its sequencer makes sure.
   std::vector<SaleNumber> expected = plan.listed;

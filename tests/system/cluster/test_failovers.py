@@ -202,6 +202,29 @@ def test_a_commit_whose_wait_is_cut_short_is_no_win(pair, database, proxy, start
     assert ann_elsewhere.buy_until_decided("k").expect(201)["id"] == order
 
 
+@pytest.mark.only("postgres")
+@pytest.mark.parametrize("synchronous", [True])
+def test_a_sale_is_not_gone_until_the_standby_has_its_discard(pair, database, proxy, start_proxied,
+                                                              start_node):
+    node, other = start_proxied(), start_node()
+    sale = node.sale()
+    sale.on(other).show()
+    link, discard = proxy.catch("^INSERT INTO doorbuster_ledger", sale.admin, "POST", "/discard")
+    pair.cut_off_standby()
+    link.deliver().resume()
+
+    def is_visible():
+        pair.primary.sql("SELECT pg_cancel_backend(pid) FROM pg_stat_activity WHERE wait_event = 'SyncRep'")
+        return not database.sql("SELECT 1 FROM doorbuster_sales WHERE id = %s", sale.id)
+
+    eventually(is_visible, "the commit")
+    discard.result().expect(503)
+    for _ in range(2):
+        sale.on(other).admin("POST", "/discard").expect(503)
+    pair.reconnect_standby()
+    until_decided(lambda: sale.on(other).admin("POST", "/discard")).expect(404)
+
+
 @pytest.mark.parametrize("synchronous", [True])
 def test_a_node_warns_when_commits_stop_waiting_for_the_standby(kind, pair, start_node):
     node = start_node()
