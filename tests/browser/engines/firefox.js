@@ -14,6 +14,8 @@ export async function startFirefox({ screen, home, proxy, atEnd }) {
     userDataDir: join(home, 'profile'),
     env: { PATH: process.env.PATH, HOME: home },
     timeout: PATIENCE_MS,
+    // `page.setViewport` would throw in Firefox 140, which cannot be told a screen's orientation.
+    defaultViewport: screen,
     // Puppeteer's profile turns off updates, telemetry and the like. These stop whatever is left.
     extraPrefsFirefox: {
       'network.dns.disabled': true,
@@ -32,8 +34,7 @@ export async function startFirefox({ screen, home, proxy, atEnd }) {
     },
   });
   atEnd(() => browser.close());
-  const [page] = await browser.pages();
-  await page.setViewport(screen);
+  const page = await browser.newPage();
   return {
     version: await browser.version(),
     open: (url) => page.goto(url, { timeout: PATIENCE_MS }),

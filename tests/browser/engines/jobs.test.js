@@ -1,6 +1,6 @@
 // Tests a buyer's main jobs in the engines that the other tests do not use.
 import assert from 'node:assert/strict';
-import { after, afterEach, before, beforeEach, describe, it } from 'node:test';
+import { after, afterEach, beforeEach, describe, it } from 'node:test';
 
 import { inSeconds, signToken, startNode, startServer } from '../support/index.js';
 import { startFirefox } from './firefox.js';
@@ -12,9 +12,8 @@ const LAST_PAIR = [{ sku: 'size-42', title: 'Size 42', price: 9900, stock: 1 }];
 
 function jobs(engine) {
   const phone = new Phone();
-  let node, checkout;
+  let started, node, checkout;
 
-  before(() => phone.start(engine));
   after(() => phone.stop());
 
   // A node of its own is a new origin, for which the browser has stored nothing.
@@ -27,6 +26,8 @@ function jobs(engine) {
       const body = `<!doctype html><a href="${node.url}/s/${order.sale}">Back to the sale</a>`;
       return { headers: { 'Content-Type': 'text/html' }, body };
     });
+    // Were this to fail in `before`, Node 18 would hide the cause and skip `after`, and the run would hang.
+    await (started ??= phone.start(engine));
   });
   afterEach(() => Promise.all([node.stop(), checkout.stop()]));
 
